@@ -1,0 +1,1 @@
+"""Named datasets and their splits, from raw files to a Graph."""

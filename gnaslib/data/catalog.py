@@ -1,0 +1,100 @@
+"""The named datasets: where their files come from and what they must contain.
+
+Planning reads this table without the data, so it imports nothing heavy.
+"""
+
+from dataclasses import dataclass, field
+
+from gnaslib.errors import GnasError
+
+# Each upstream repository, at the commit that we pin.
+PLANETOID = "kimiyoung/planetoid/af6abf468a772cc055bec88c52e4d6f51b7c37e3"
+GEOM_GCN = "graphdml-uiuc-jlu/geom-gcn/f1fc0d14b3b019c562737240d06ec83b07d16a8f"
+GEOM_GCN_CORRECTED = "bingzhewei/geom-gcn/1124af17444d7fd09686504ec46caa3f39f4f632"
+GNN_BENCHMARK = "shchur/gnn-benchmark/1e72912a0810cdf27ae54fd589a3b43358a2b161"
+
+PLANETOID_PARTS = ("x", "tx", "allx", "y", "ty", "ally", "graph", "test.index")
+FIXED_SPLITS = 10
+# `public` is Planetoid's one split, `full` Geom-GCN's ten, `random` 500/500/rest by seed.
+PROTOCOLS = {
+    "planetoid": ("public", "full"),
+    "webkb": ("full",),
+    "npz": ("random",),
+    "synthetic": ("public", "full", "random"),
+}
+
+
+@dataclass(frozen=True)
+class DatasetInfo:
+    name: str  # also its folder, in PyG's layout
+    title: str
+    reader: str
+    nodes: int
+    edges: int  # undirected, unique, without self-loops
+    features: int
+    classes: int
+    feature_entries: int  # roughly how many are not zero, for cost estimates
+    files: dict[str, str] = field(default_factory=dict)  # path in the folder -> upstream path
+    largest_component: bool = False
+
+    @property
+    def protocols(self) -> tuple[str, ...]:
+        return PROTOCOLS[self.reader]
+
+
+Counts = tuple[int, int, int, int, int]
+
+
+def _splits(folder: str, stem: str, upstream: str) -> dict[str, str]:
+    names = (f"{stem}_split_0.6_0.2_{index}.npz" for index in range(FIXED_SPLITS))
+    return {f"{folder}/{name}": f"{upstream}/splits/{name}" for name in names}
+
+
+def _planetoid(name: str, counts: Counts) -> DatasetInfo:
+    parts = (f"ind.{name.lower()}.{part}" for part in PLANETOID_PARTS)
+    files = {f"raw/{part}": f"{PLANETOID}/data/{part}" for part in parts}
+    splits = _splits("geom-gcn/raw", name.lower(), GEOM_GCN)
+    return DatasetInfo(name, name, "planetoid", *counts, files | splits)
+
+
+def _webkb(name: str, title: str, upstream: str, counts: Counts) -> DatasetInfo:
+    stem = name.removesuffix("_2021")
+    parts = ("out1_node_feature_label.txt", "out1_graph_edges.txt")
+    files = {f"raw/{part}": f"{upstream}/new_data/{stem}/{part}" for part in parts}
+    return DatasetInfo(name, title, "webkb", *counts, files | _splits("raw", stem, upstream))
+
+
+def _npz(name: str, stem: str, counts: Counts, largest_component: bool = False) -> DatasetInfo:
+    files = {f"raw/{stem}.npz": f"{GNN_BENCHMARK}/data/npz/{stem}.npz"}
+    return DatasetInfo(name, name, "npz", *counts, files, largest_component)
+
+
+def _synthetic(kind: str, counts: Counts) -> DatasetInfo:
+    return DatasetInfo(f"synthetic_{kind}", f"Synthetic {kind}", "synthetic", *counts)
+
+
+CATALOG = {
+    info.name.lower(): info
+    for info in (
+        _planetoid("Cora", (2708, 5278, 1433, 7, 49_000)),
+        _planetoid("CiteSeer", (3327, 4552, 3703, 6, 105_000)),
+        _planetoid("PubMed", (19717, 44324, 500, 3, 988_000)),
+        _webkb("cornell", "Cornell", GEOM_GCN_CORRECTED, (183, 277, 1703, 5, 17_000)),
+        _webkb("cornell_2021", "Cornell (2021)", GEOM_GCN, (183, 277, 1703, 5, 15_000)),
+        _webkb("texas", "Texas", GEOM_GCN, (183, 279, 1703, 5, 15_000)),
+        _webkb("wisconsin", "Wisconsin", GEOM_GCN, (251, 450, 1703, 5, 24_000)),
+        _npz("CS", "ms_academic_cs", (18333, 81894, 6805, 15, 1_092_000)),
+        _npz("Physics", "ms_academic_phy", (34493, 247962, 8415, 5, 1_137_000)),
+        _npz("Computers", "amazon_electronics_computers", (13752, 245861, 767, 10, 3_675_000), True),
+        _npz("Photo", "amazon_electronics_photo", (7650, 119081, 745, 8, 1_980_000), True),
+        _synthetic("homophilous", (400, 1000, 120, 4, 4_500)),
+        _synthetic("heterophilous", (240, 480, 120, 4, 2_700)),
+    )
+}
+
+
+def lookup(name: str) -> DatasetInfo:
+    if name.lower() not in CATALOG:
+        known = ", ".join(info.name for info in CATALOG.values())
+        raise GnasError(f"Unknown dataset '{name}'. Use one of: {known}.")
+    return CATALOG[name.lower()]

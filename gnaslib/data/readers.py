@@ -1,0 +1,90 @@
+"""Turn a dataset's name into a checked Dataset, through PyG's readers."""
+
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from gnaslib.data import synthetic
+from gnaslib.data.catalog import DatasetInfo, lookup
+from gnaslib.data.download import raw_files
+from gnaslib.data.graph import Dataset, Graph, row_normalised
+from gnaslib.errors import GnasError
+
+MASKS = ("train_mask", "val_mask", "test_mask")
+
+
+def load_dataset(name: str, protocols: Sequence[str] | None = None) -> Dataset:
+    """Load a dataset with the splits of `protocols`, by default all that it has."""
+    info = lookup(name)
+    if info.reader == "synthetic":
+        return synthetic.built_in(info)
+    wants_full = "full" in (protocols or info.protocols)
+    paths = raw_files(info, [file for file in info.files if wants_full or "_split_" not in file])
+    folders = " and ".join(sorted({str(path.parent) for path in paths.values()}))
+    fix = "Replace the files there, or delete them so that they are downloaded again."
+    try:
+        dataset = _parse(info, paths)
+    except Exception as error:  # PyG's readers fail on a damaged file in many ways
+        raise GnasError(f"Cannot read {info.name} from {folders}: {error!r}. {fix}") from error
+    graph = dataset.graph
+    for what, found, expected in (
+        ("nodes", graph.size, info.nodes),
+        ("edges", graph.undirected_edges, info.edges),
+        ("features", graph.features.shape[1], info.features),
+        ("classes", dataset.classes, info.classes),
+    ):
+        if found != expected:
+            raise GnasError(
+                f"{info.name} in {folders} has {found:,} {what}, not {expected:,}, "
+                f"so a file is truncated or from another version. {fix}"
+            )
+    return _largest_component(dataset) if info.largest_component else dataset
+
+
+def _parse(info: DatasetInfo, paths: dict[str, Path]) -> Dataset:
+    # A scratch copy, since the files may lie in two places and PyG writes beside them.
+    with tempfile.TemporaryDirectory() as scratch:
+        raw = Path(scratch, info.name.removesuffix("_2021"), "raw")
+        raw.mkdir(parents=True)
+        for path in paths.values():
+            shutil.copyfile(path, raw / path.name)
+        data = _read_with_pyg(info, raw)
+    masks = {}
+    if "public" in info.protocols:
+        masks["public"] = np.array([[data[mask].numpy() for mask in MASKS]])
+    if splits := [np.load(path) for file, path in paths.items() if "_split_" in file]:
+        masks["full"] = np.array([[split[mask] for mask in MASKS] for split in splits], dtype=bool)
+    if any(mask.shape[-1] != data.num_nodes for mask in masks.values()):
+        raise ValueError(f"the splits are not for {data.num_nodes} nodes")
+    data.validate()
+    features = row_normalised(sparse.csr_array(data.x.numpy()))
+    return Dataset(Graph(features, data.edge_index.numpy()), data.y.numpy(), masks)
+
+
+def _read_with_pyg(info: DatasetInfo, raw: Path) -> Any:
+    from torch_geometric import datasets, io  # slow to import, and built-in graphs do without
+
+    if info.reader == "planetoid":
+        return io.read_planetoid_data(str(raw), info.name)
+    if info.reader == "npz":
+        return io.read_npz(str(next(raw.iterdir())))
+
+    class QuietWebKB(datasets.WebKB):
+        log = property(lambda self: False, lambda self, value: None)
+
+    return QuietWebKB(str(raw.parents[1]), raw.parent.name)[0]
+
+
+def _largest_component(dataset: Dataset) -> Dataset:
+    graph = dataset.graph
+    _, component = connected_components(graph.adjacency, directed=False)
+    kept = component == np.bincount(component).argmax()
+    edges = (np.cumsum(kept) - 1)[graph.edges[:, kept[graph.edges[0]]]]
+    masks = {protocol: mask[..., kept] for protocol, mask in dataset.masks.items()}
+    return Dataset(Graph(graph.features[kept], edges), dataset.labels[kept], masks)

@@ -1,0 +1,1 @@
+"""The CPU back end. `docs/architecture.md` gives a reading order."""

@@ -1,0 +1,127 @@
+"""A Program in PyG's operators: the back end for GPUs, and the oracle for the fused kernels."""
+
+import warnings
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+from torch_geometric.nn.conv.gcn_conv import gcn_norm
+from torch_geometric.utils import scatter, softmax, to_torch_csr_tensor
+
+from gnaslib.data.graph import Graph
+from gnaslib.engine.model import NodeModel, Weights, is_graph_weight
+from gnaslib.space.program import INITIAL, Layer, Program
+
+SPARSE_BELOW_DENSITY = 0.2
+ACTIVATIONS = {"relu": F.relu, "elu": F.elu, "tanh": torch.tanh, "identity": lambda y: y}
+
+warnings.filterwarnings("ignore", message="Sparse (CSR tensor support|invariant checks)")
+
+
+class TensorGraph:
+    """A Graph as tensors on a device."""
+
+    def __init__(self, graph: Graph, device: str, dtype: torch.dtype = torch.float32) -> None:
+        self.size = graph.size
+        entries = graph.adjacency.tocoo()
+        self.edges = torch.tensor(np.array([entries.col, entries.row]), device=device).long()
+        self.source, self.target = self.edges
+        self.normalised = self.normalise(self.edges, dtype)
+        mean = 1 / torch.bincount(self.target).to(dtype)[self.target]
+        self.mean = self._matrix(self.edges, mean)
+        self.ones = self._matrix(self.edges, torch.ones_like(mean))
+        x = graph.features
+        self.features = torch.sparse_csr_tensor(
+            *map(torch.tensor, (x.indptr, x.indices, x.data)), x.shape, dtype=dtype, device=device
+        )
+        if x.nnz > SPARSE_BELOW_DENSITY * x.shape[0] * x.shape[1]:
+            self.features = self.features.to_dense()
+
+    def normalise(self, edges: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
+        """GCN's matrix for sorted `edges` that already hold the self-loops."""
+        return self._matrix(*gcn_norm(edges, None, self.size, add_self_loops=False, dtype=dtype))
+
+    def _matrix(self, edges: Tensor, values: Tensor) -> Tensor:
+        return to_torch_csr_tensor(edges.flip(0), values, self.size, is_coalesced=True)
+
+
+tensor_graph = lru_cache(maxsize=1)(TensorGraph)
+
+
+def dropout(x: Tensor, rate: float, training: bool) -> Tensor:
+    """Dropout that keeps sparse features sparse."""
+    if not x.is_sparse_csr:
+        return F.dropout(x, rate, training)
+    values = F.dropout(x.values(), rate, training)
+    return torch.sparse_csr_tensor(x.crow_indices(), x.col_indices(), values, x.shape)
+
+
+def propagate(matrix: Tensor, x: Tensor) -> Tensor:
+    # The form with a reduction is much faster, but exists on the CPU only.
+    return torch.sparse.mm(matrix, x, "sum") if x.is_cpu else matrix @ x
+
+
+class PygModel(NodeModel):
+    def __init__(self, program: Program, graph: Graph, weights: Weights, device: str) -> None:
+        super().__init__()
+        self.program = program
+        self.graph = tensor_graph(graph, device, weights["head_bias"].dtype)
+        self.weights = nn.ParameterDict({name: w.to(device) for name, w in weights.items()})
+
+    def parameter_groups(self) -> tuple[list[nn.Parameter], list[nn.Parameter]]:
+        return (
+            [weight for name, weight in self.weights.items() if is_graph_weight(name)],
+            [weight for name, weight in self.weights.items() if not is_graph_weight(name)],
+        )
+
+    def forward(self, rows: np.ndarray) -> Tensor:
+        for state in self.states():
+            last = state
+        return self._linear("head", last[rows], self.program.output_dropout)
+
+    def states(self) -> Iterator[Tensor]:
+        """Yield h0, then the state that each layer has just added to."""
+        initial = F.relu(self._linear("encoder", self.graph.features, self.program.input_dropout))
+        states = {INITIAL: initial}
+        yield initial
+        for index, layer in enumerate(self.program.layers):
+            output = self._layer(f"layer{index}", layer, states[layer.source], initial)
+            earlier = states.get(layer.target)
+            states[layer.target] = output if earlier is None else earlier + output
+            yield states[layer.target]
+
+    def _linear(self, name: str, x: Tensor, rate: float) -> Tensor:
+        x = dropout(x, rate, self.training)
+        return x @ self.weights[f"{name}_weight"] + self.weights[f"{name}_bias"]
+
+    def _layer(self, name: str, layer: Layer, x: Tensor, initial: Tensor) -> Tensor:
+        x = dropout(x, layer.dropout, self.training)
+        z = torch.lerp(self._aggregate(name, layer.kind, x), initial, layer.alpha)
+        y = torch.addmm(z, z, self.weights[f"{name}_weight"], beta=1 - layer.beta, alpha=layer.beta)
+        if layer.activation == "prelu":
+            return F.prelu(y, self.weights[f"{name}_slope"].view(1))
+        return ACTIVATIONS[layer.activation](y)  # type: ignore[operator]
+
+    def _aggregate(self, name: str, kind: str, x: Tensor) -> Tensor:
+        graph, source, target = self.graph, self.graph.source, self.graph.target
+        if kind == "gcn":
+            return propagate(graph.normalised, x)
+        if kind == "sage_mean":
+            return propagate(graph.mean, x)
+        if kind == "sage_max":
+            if x.is_cpu:
+                return torch.sparse.mm(graph.ones, x, "max")
+            return scatter(x.index_select(0, source), target, 0, graph.size, "max")
+        if kind == "gat":
+            neighbour, own = self.weights[f"{name}_attention"] @ x.T
+            scores = neighbour.index_select(0, source) + own.index_select(0, target)
+            scores = F.leaky_relu(scores, 0.2)
+        else:
+            unit = F.normalize(x, dim=1)
+            cosine = (unit.index_select(0, source) * unit.index_select(0, target)).sum(1)
+            scores = self.weights[f"{name}_temperature"].view(1) * cosine
+        weights = softmax(scores, target, num_nodes=graph.size)
+        return scatter(x.index_select(0, source) * weights[:, None], target, 0, graph.size)

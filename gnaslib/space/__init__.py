@@ -1,0 +1,1 @@
+"""Codes for blocks and architectures, and their lowering to a flat Program."""

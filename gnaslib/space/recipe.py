@@ -1,0 +1,16 @@
+"""How a model is trained. The defaults are the paper's for stage one."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Recipe:
+    epochs: int = 400
+    learning_rate: float = 0.01
+    graph_weight_decay: float = 0.01
+    linear_weight_decay: float = 4e-5
+    # The validation measure that picks the epoch to keep.
+    keep_best: Literal["accuracy", "loss"] = "accuracy"
+    # Epochs without a new best before training ends, for recipes published with a patience.
+    patience: int | None = None

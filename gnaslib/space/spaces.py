@@ -1,0 +1,93 @@
+"""The two search spaces, behind the interface that strategies see."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from gnaslib.space import codes
+from gnaslib.space.codes import Architecture, Block, LayerCode, PlacedBlock
+
+Vector = tuple[int, ...]  # the option chosen in each field
+Code = tuple[Vector, ...]
+
+
+class Space(ABC):
+    """Codes of one to `max_length` vectors. The end of a code is the paper's EoB."""
+
+    max_length: int
+
+    @abstractmethod
+    def field_sizes(self, position: int) -> tuple[int, ...]:
+        """How many options each field has at a 0-based position. They never shrink."""
+
+    def random_step(self, position: int, rng: Random) -> Vector | None:
+        """Pick the first field or the end (None) uniformly, then the other fields."""
+        if position == self.max_length:
+            return None
+        kinds, *others = self.field_sizes(position)
+        kind = rng.randrange(kinds + 1 if position else kinds)
+        return None if kind == kinds else (kind, *(rng.randrange(size) for size in others))
+
+    def sample(self, rng: Random) -> Code:
+        code: list[Vector] = []
+        while vector := self.random_step(len(code), rng):
+            code.append(vector)
+        return tuple(code)
+
+
+class ModelSpace(Space):
+    """A space whose codes stand for architectures."""
+
+    @abstractmethod
+    def architecture(self, code: Code) -> Architecture: ...
+
+    @abstractmethod
+    def text(self, code: Code) -> str:
+        """The code as people and logs write it."""
+
+
+@dataclass(frozen=True)
+class BlockSpace(ModelSpace):
+    """Stage one: a block, scored in the standard architecture."""
+
+    dropout: float = 0.3
+    alpha: float = 0.3
+    max_length = codes.MAX_LAYERS
+
+    def field_sizes(self, position: int) -> tuple[int, ...]:
+        return len(codes.KINDS), len(codes.ACTIVATIONS), position + 2
+
+    def block(self, code: Code) -> Block:
+        return tuple(
+            LayerCode(codes.KINDS[kind], codes.ACTIVATIONS[activation], prefix - 1)
+            for kind, activation, prefix in code
+        )
+
+    def architecture(self, code: Code) -> Architecture:
+        return codes.standard_architecture(self.block(code), self.dropout, self.alpha)
+
+    def text(self, code: Code) -> str:
+        return codes.format_block(self.block(code))
+
+
+@dataclass(frozen=True)
+class ArchitectureSpace(ModelSpace):
+    """Stage two: a stack of blocks from the pool."""
+
+    pool: Sequence[Block]
+    dropouts: Sequence[float] = (0.3, 0.45, 0.6)
+    alphas: Sequence[float] = (0.1, 0.3, 0.5)
+    max_length = codes.MAX_BLOCKS
+
+    def field_sizes(self, position: int) -> tuple[int, ...]:
+        return len(self.pool), len(self.dropouts), len(self.alphas), position + 2
+
+    def architecture(self, code: Code) -> Architecture:
+        return tuple(
+            PlacedBlock(self.pool[block], self.dropouts[dropout], self.alphas[alpha], prefix - 1)
+            for block, dropout, alpha, prefix in code
+        )
+
+    def text(self, code: Code) -> str:
+        return codes.format_architecture(self.architecture(code), self.pool)
