@@ -1,0 +1,13 @@
+"""The `gnas` command. Each subcommand imports what it needs when it runs, so that help is instant."""
+
+import click
+
+from gnaslib import __version__
+from gnaslib.cli.train import replay, train
+from gnaslib.cli.workflow import estimate, reproduce
+
+
+@click.group(commands=[train, reproduce, estimate, replay])
+@click.version_option(__version__, prog_name="gnas")
+def main() -> None:
+    """Graph neural architecture search."""

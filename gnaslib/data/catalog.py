@@ -16,12 +16,7 @@ GNN_BENCHMARK = "shchur/gnn-benchmark/1e72912a0810cdf27ae54fd589a3b43358a2b161"
 PLANETOID_PARTS = ("x", "tx", "allx", "y", "ty", "ally", "graph", "test.index")
 FIXED_SPLITS = 10
 # `public` is Planetoid's one split, `full` Geom-GCN's ten, `random` 500/500/rest by seed.
-PROTOCOLS = {
-    "planetoid": ("public", "full"),
-    "webkb": ("full",),
-    "npz": ("random",),
-    "synthetic": ("public", "full", "random"),
-}
+PROTOCOLS = ("public", "full", "random")
 
 
 @dataclass(frozen=True)
@@ -29,6 +24,7 @@ class DatasetInfo:
     name: str  # also its folder, in PyG's layout
     title: str
     reader: str
+    protocols: tuple[str, ...]
     nodes: int
     edges: int  # undirected, unique, without self-loops
     features: int
@@ -38,8 +34,9 @@ class DatasetInfo:
     largest_component: bool = False
 
     @property
-    def protocols(self) -> tuple[str, ...]:
-        return PROTOCOLS[self.reader]
+    def identity(self) -> list[object]:
+        """What names this dataset's results. It is known without the data."""
+        return [self.name, sorted(self.files.values()), self.nodes, self.edges]
 
 
 Counts = tuple[int, int, int, int, int]
@@ -54,23 +51,24 @@ def _planetoid(name: str, counts: Counts) -> DatasetInfo:
     parts = (f"ind.{name.lower()}.{part}" for part in PLANETOID_PARTS)
     files = {f"raw/{part}": f"{PLANETOID}/data/{part}" for part in parts}
     splits = _splits("geom-gcn/raw", name.lower(), GEOM_GCN)
-    return DatasetInfo(name, name, "planetoid", *counts, files | splits)
+    return DatasetInfo(name, name, "planetoid", ("public", "full"), *counts, files | splits)
 
 
 def _webkb(name: str, title: str, upstream: str, counts: Counts) -> DatasetInfo:
     stem = name.removesuffix("_2021")
     parts = ("out1_node_feature_label.txt", "out1_graph_edges.txt")
     files = {f"raw/{part}": f"{upstream}/new_data/{stem}/{part}" for part in parts}
-    return DatasetInfo(name, title, "webkb", *counts, files | _splits("raw", stem, upstream))
+    files |= _splits("raw", stem, upstream)
+    return DatasetInfo(name, title, "webkb", ("full",), *counts, files)
 
 
 def _npz(name: str, stem: str, counts: Counts, largest_component: bool = False) -> DatasetInfo:
     files = {f"raw/{stem}.npz": f"{GNN_BENCHMARK}/data/npz/{stem}.npz"}
-    return DatasetInfo(name, name, "npz", *counts, files, largest_component)
+    return DatasetInfo(name, name, "npz", ("random",), *counts, files, largest_component)
 
 
-def _synthetic(kind: str, counts: Counts) -> DatasetInfo:
-    return DatasetInfo(f"synthetic_{kind}", f"Synthetic {kind}", "synthetic", *counts)
+def _synthetic(kind: str, protocols: tuple[str, ...], counts: Counts) -> DatasetInfo:
+    return DatasetInfo(f"synthetic_{kind}", f"Synthetic {kind}", "synthetic", protocols, *counts)
 
 
 CATALOG = {
@@ -87,8 +85,8 @@ CATALOG = {
         _npz("Physics", "ms_academic_phy", (34493, 247962, 8415, 5, 1_137_000)),
         _npz("Computers", "amazon_electronics_computers", (13752, 245861, 767, 10, 3_675_000), True),
         _npz("Photo", "amazon_electronics_photo", (7650, 119081, 745, 8, 1_980_000), True),
-        _synthetic("homophilous", (400, 1000, 120, 4, 4_500)),
-        _synthetic("heterophilous", (240, 480, 120, 4, 2_700)),
+        _synthetic("homophilous", PROTOCOLS, (400, 1000, 120, 4, 4_500)),
+        _synthetic("heterophilous", ("full",), (240, 480, 120, 4, 2_700)),
     )
 }
 

@@ -45,6 +45,10 @@ class NodeModel(nn.Module):
         """The parameters under the recipe's graph weight decay, and under its linear one."""
         raise NotImplementedError
 
+    def named_weights(self) -> Weights:
+        """For a Program's model, its weights as `initial_weights` names them."""
+        raise NotImplementedError
+
 
 def initial_weights(program: Program, features: int, classes: int) -> Weights:
     """Every weight by name, from torch's generator. Matrices are inputs by outputs."""

@@ -41,7 +41,7 @@ class TensorGraph:
             self.features = self.features.to_dense()
 
     def normalise(self, edges: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
-        """GCN's matrix for sorted `edges` that already hold the self-loops."""
+        """GCN's matrix for sorted `edges` as they are, with no self-loop added."""
         return self._matrix(*gcn_norm(edges, None, self.size, add_self_loops=False, dtype=dtype))
 
     def _matrix(self, edges: Tensor, values: Tensor) -> Tensor:
@@ -76,6 +76,9 @@ class PygModel(NodeModel):
             [weight for name, weight in self.weights.items() if is_graph_weight(name)],
             [weight for name, weight in self.weights.items() if not is_graph_weight(name)],
         )
+
+    def named_weights(self) -> Weights:
+        return {name: weight.detach() for name, weight in self.weights.items()}
 
     def forward(self, rows: np.ndarray) -> Tensor:
         for state in self.states():

@@ -46,6 +46,9 @@ class ModelSpace(Space):
     def text(self, code: Code) -> str:
         """The code as people and logs write it."""
 
+    @abstractmethod
+    def parse(self, text: str) -> Code: ...
+
 
 @dataclass(frozen=True)
 class BlockSpace(ModelSpace):
@@ -70,6 +73,12 @@ class BlockSpace(ModelSpace):
     def text(self, code: Code) -> str:
         return codes.format_block(self.block(code))
 
+    def parse(self, text: str) -> Code:
+        return tuple(
+            (codes.KINDS.index(kind), codes.ACTIVATIONS.index(activation), prefix + 1)
+            for kind, activation, prefix in codes.parse_block(text)
+        )
+
 
 @dataclass(frozen=True)
 class ArchitectureSpace(ModelSpace):
@@ -91,3 +100,9 @@ class ArchitectureSpace(ModelSpace):
 
     def text(self, code: Code) -> str:
         return codes.format_architecture(self.architecture(code), self.pool)
+
+    def parse(self, text: str) -> Code:
+        return tuple(
+            (self.pool.index(block), self.dropouts.index(rate), self.alphas.index(alpha), prefix + 1)
+            for block, rate, alpha, prefix in codes.parse_architecture(text, self.pool)
+        )

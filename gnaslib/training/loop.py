@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
-from torch.optim.adam import adam
 
 from gnaslib.data.graph import Labelled, Task
 from gnaslib.engine.model import NodeModel, training_arithmetic
 from gnaslib.space.recipe import Recipe
+from gnaslib.training.adam import Adam
 from gnaslib.training.stopping import Epoch
 
 
@@ -24,53 +25,23 @@ class Outcome:
     diverged: bool
 
 
-class Adam:
-    """torch's fused Adam without the Optimizer class, whose hooks outweigh a small graph's step."""
-
-    def __init__(self, parameters: list[torch.nn.Parameter], rate: float, decay: float) -> None:
-        self.parameters: list[Tensor] = list(parameters)
-        self.means = [torch.zeros_like(parameter) for parameter in parameters]
-        self.squares = [torch.zeros_like(parameter) for parameter in parameters]
-        self.steps = [torch.zeros((), device=parameter.device) for parameter in parameters]
-        self.rate, self.decay = rate, decay
-
-    def step(self, gradients: list[Tensor]) -> None:
-        state = self.means, self.squares, [], self.steps
-        adam(
-            self.parameters,
-            gradients,
-            *state,  # type: ignore[arg-type]
-            fused=True,
-            amsgrad=False,
-            maximize=False,
-            beta1=0.9,
-            beta2=0.999,
-            eps=1e-8,
-            lr=self.rate,
-            weight_decay=self.decay,
-        )
-
-
 def run_epochs(model: NodeModel, task: Task, recipe: Recipe) -> Iterator[Epoch]:
     """Take a training step and an evaluation pass, for as long as the caller asks."""
     graph, linear = model.parameter_groups()
-    optimisers = (
-        Adam(graph, recipe.learning_rate, recipe.graph_weight_decay),
-        Adam(linear, recipe.learning_rate, recipe.linear_weight_decay),
+    optimiser = Adam(
+        recipe.learning_rate,
+        (graph, recipe.graph_weight_decay),
+        (linear, recipe.linear_weight_decay),
     )
     train_labels, val_labels = (
         torch.as_tensor(part.labels, device=linear[0].device) for part in (task.train, task.val)
     )
     while True:
-        loss = F.cross_entropy(model.train()(task.train.rows), train_labels)
-        gradients = list(torch.autograd.grad(loss, graph + linear, materialize_grads=True))
+        optimiser.minimise(F.cross_entropy(model.train()(task.train.rows), train_labels))
         with torch.no_grad():
-            optimisers[0].step(gradients[: len(graph)])
-            optimisers[1].step(gradients[len(graph) :])
             logits = model.eval()(task.val.rows)
-            right = (logits.argmax(1) == val_labels).sum()
-            val_loss = F.cross_entropy(logits, val_labels)
-        yield Epoch(right.item() / len(val_labels), val_loss.item())
+            val_loss = F.cross_entropy(logits, val_labels).item()
+        yield Epoch(_accuracy(logits, task.val), val_loss)
 
 
 def train(
@@ -99,8 +70,12 @@ def train(
 
 def accuracy(model: NodeModel, nodes: Labelled) -> float:
     with training_arithmetic(), torch.no_grad():
-        predicted = model.eval()(nodes.rows).argmax(1).cpu().numpy()
-    return float((predicted == nodes.labels).mean())
+        return _accuracy(model.eval()(nodes.rows), nodes)
+
+
+def _accuracy(logits: Tensor, nodes: Labelled) -> float:
+    right = logits.numpy(force=True).argmax(1) == nodes.labels
+    return int(np.count_nonzero(right)) / len(right)
 
 
 def _copy(sources: list[Tensor], targets: list[Tensor]) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gnaslib.engine.fused.activations import exp_parts
-from gnaslib.engine.fused.linear import CACHED_ROWS, PREFETCH_EDGES
+from gnaslib.engine.fused.linear import PREFETCH_EDGES
 from gnaslib.engine.fused.simd import (
     LANES,
     Floats,
@@ -50,14 +50,13 @@ def prepare_nodes(step: Step, work: Work, first: int, count: int) -> None:
 @kernel
 def _edge_products(step: Step, own: Rows, out: Floats, first: int, count: int) -> None:
     """out[e] = own[i] . x[j] for each edge from j to i."""
-    starts, sources, far = step.starts, step.sources, step.pitch > CACHED_ROWS
+    starts, sources = step.starts, step.sources
     for p in range(step.panels):
         x, rows = at(step.x, p * step.pitch), at(own, p * step.pitch)
         for i in range(first, first + count):
             row = rows[i]
             for e in range(starts[i], starts[i + 1]):
-                if far:
-                    prefetch(at(x, sources[e + PREFETCH_EDGES]))
+                prefetch(at(x, sources[e + PREFETCH_EDGES]))
                 out[e] = total(row * x[sources[e]]) + (out[e] if p else ZERO)
 
 

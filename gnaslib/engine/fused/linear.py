@@ -23,7 +23,7 @@ if CPU_FEATURES is None:
 # Sums kept in registers at once. A Row fills two of AVX-512's 32, but four of AVX2's 16.
 SUMS = 4 if "+avx512f" in CPU_FEATURES else 2
 CACHED_ROWS = 8192  # a panel with more rows than this outgrows a core's own cache
-PREFETCH_EDGES = 24  # index arrays end with at least this many spare entries
+PREFETCH_EDGES = 48  # index arrays end with at least this many spare entries
 
 
 @inlined

@@ -31,15 +31,13 @@ def gather_maximum(step: Step, out: Rows, first: int, count: int) -> None:
 @kernel
 def gather_maximum_backward(step: Step, x_grad: Rows, first: int, count: int) -> None:
     starts, ends, targets = step.out_starts, step.out_ends, step.out_targets
-    far = step.pitch > CACHED_ROWS
     for p in range(step.panels):
         grad, winners = at(step.aggregate_grad, p * step.pitch), at(step.winners, p * step.pitch)
         for j in range(first, first + count):
             summed = splat(0)
             for e in range(starts[j], ends[j]):
-                if far:
-                    prefetch(at(winners, targets[e + PREFETCH_EDGES]))
-                    prefetch(at(grad, targets[e + PREFETCH_EDGES]))
+                prefetch(at(winners, targets[e + PREFETCH_EDGES]))
+                prefetch(at(grad, targets[e + PREFETCH_EDGES]))
                 i = targets[e]
                 summed = where(winners[i] == j, summed + grad[i], summed)
             x_grad[p * TILE + j - first] = summed

@@ -20,6 +20,22 @@ def zeros(rows: int) -> np.ndarray:
     return raw[skip : skip + rows * LANES].reshape(rows, LANES)
 
 
+class Arena:
+    """Cuts buffers from slabs so large that NumPy asks for huge pages, which spare the TLB."""
+
+    SLAB_ROWS = 2**26 // ROW_BYTES
+    GAP_ROWS = 5  # so that equal rows of two buffers do not compete for one cache set
+
+    def __init__(self) -> None:
+        self._free = zeros(0)
+
+    def zeros(self, rows: int) -> np.ndarray:
+        if rows > len(self._free):
+            self._free = zeros(max(rows, self.SLAB_ROWS))
+        buffer, self._free = self._free[:rows], self._free[rows + self.GAP_ROWS :]
+        return buffer
+
+
 class Layout:
     """Where each named weight stands in one array of Rows, the graph layers' first.
 

@@ -53,7 +53,11 @@ class Runner:
         self.schedule.logits[:] = logits_grad.numpy()
         self.schedule.gradients.fill(0)
         self._run(self.schedule.backward)
-        return self.schedule.gradients.sum(axis=0)
+        first, *others = self.schedule.gradients.reshape(-1, *self.schedule.parameters.shape)
+        gradient = first.copy()
+        for chunk in others:
+            gradient += chunk
+        return gradient
 
     def _run(self, works: np.ndarray) -> None:
         self._counters.fill(0)

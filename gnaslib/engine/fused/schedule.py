@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from gnaslib.engine.fused.memory import ROW_BYTES, Layout, panels_of, zeros
+from gnaslib.engine.fused.memory import ROW_BYTES, Arena, Layout, panels_of
 from gnaslib.engine.fused.simd import LANES
 from gnaslib.engine.fused.structs import STEP, TILE, WORK, Pass
 from gnaslib.engine.fused.view import SPARE, View
@@ -49,6 +49,7 @@ class Schedule:
         self._hops = hops_to_output(program)
         self.rows = {state: view.within(hops) for state, hops in self._hops.items()}
         self._buffers: dict[object, np.ndarray] = {}
+        self._arena = Arena()
         self._slots = assign_slots(program)
         self._filled: dict[object, int] = {}
 
@@ -57,7 +58,7 @@ class Schedule:
         self.logits = self.logits.reshape(scored, classes)
         self.tile_rows = TILE * max(self.panels, panels_of(classes))
         chunks = len(view.chunks) - 1
-        self.gradients = zeros(chunks * layout.rows).reshape(chunks, layout.rows, LANES)
+        self.gradients = self._buffer("gradients", chunks * layout.rows if training else 0)
 
         # Step 0 is the encoder, the layers follow, and the head is last.
         self.steps = np.zeros(len(program.layers) + 2, STEP)
@@ -225,5 +226,5 @@ class Schedule:
 
     def _buffer(self, key: object, rows: int) -> np.ndarray:
         if key not in self._buffers:
-            self._buffers[key] = zeros(rows)
+            self._buffers[key] = self._arena.zeros(rows)
         return self._buffers[key]

@@ -1,0 +1,3 @@
+from gnaslib.cli import main
+
+main()

@@ -1,0 +1,101 @@
+"""A model of each job's time and memory, from the catalog alone. It reads no clock.
+
+The constants are rounded from `make bench` on one core; other machines differ by a factor or two.
+"""
+
+from typing import NamedTuple
+
+from gnaslib.data.catalog import DatasetInfo, lookup
+from gnaslib.experiments.job import Job
+from gnaslib.records import Json
+from gnaslib.space.codes import KINDS
+from gnaslib.space.program import ABLATIONS
+
+PYG_SLOWDOWN = 12
+START_SECONDS, START_MB = 5, 600  # for a process that imports torch
+TYPICAL_LAYERS = {1: 28, 2: 16}  # by stage: the layers that run, in a search's average candidate
+MOST_LAYERS = 48
+STOPPED_SHARE = {1: 0.2, 2: 0.35}  # of the epochs, under early stopping
+PATIENT_EPOCHS = 800  # how long a baseline with a patience usually trains
+DISTINCT_SHARE = 0.85  # the agent repeats candidates towards the end
+
+
+class Cost(NamedTuple):
+    core_seconds: float
+    worker_mb: float
+    trainings: int  # how many can run side by side
+
+    def memory_mb(self, threads: int) -> int:
+        workers = min(threads, self.trainings)
+        return round(workers * self.worker_mb + (START_MB if workers > 1 else 0))
+
+
+def epoch_seconds(info: DatasetInfo, layers: float, hidden: int, fused: bool) -> float:
+    panels = max(hidden / 32, 1 if fused else 0.5)
+    layer = panels * (info.nodes * (50 + 30 * panels) + (2 * info.edges + info.nodes) * 15)
+    nanoseconds = 5e5 + layers * layer + info.feature_entries * panels * 7
+    return nanoseconds * 1e-9 * (1 if fused else PYG_SLOWDOWN)
+
+
+def training_mb(info: DatasetInfo, layers: float, hidden: int, fused: bool) -> float:
+    edges, width = 2 * info.edges + info.nodes, max(hidden, 32)
+    layer = 4 * (3 * info.nodes * width + 2 * edges) if fused else 4 * (6 * info.nodes + 2 * edges) * width
+    return START_MB + (layers * layer + 60 * (info.feature_entries + edges)) / 1e6
+
+
+def parsing_mb(dataset: str) -> int:
+    """PyG's readers hold the features dense."""
+    info = lookup(dataset)
+    return round(START_MB + 10 * info.nodes * info.features / 1e6)
+
+
+def _baseline_shape(option: Json) -> tuple[float, int, bool]:
+    """The layers and width of an equally costly stack, and whether the engine runs it."""
+    model = option["model"]
+    middle = model["layers"] - 2
+    layers = {"mlp": 0.3, "incepgcn": 2 + middle * (middle + 1) / 2}.get(model["model"], model["layers"])
+    return layers, model["hidden"] * model["heads"], model["model"] == "gcnii"
+
+
+def baseline_run_seconds(dataset: str, option: Json) -> float:
+    epochs = min(option["recipe"]["epochs"], PATIENT_EPOCHS)
+    # No baseline but GAT has attention, so a layer costs less than a random candidate's.
+    return 0.6 * epochs * epoch_seconds(lookup(dataset), *_baseline_shape(option))
+
+
+def estimate(job: Job) -> Cost:
+    info, settings = lookup(job.dataset), job.settings
+    if job.folder == "datasets":
+        return Cost(START_SECONDS, parsing_mb(job.dataset), 1)
+    if settings.get("study") == "baselines":
+        return _baselines(job)
+    fused, epochs = settings["backend"] == "fused", settings["recipe"]["epochs"]
+    if job.folder == "searches":
+        hidden, deepest = settings["hidden"], MOST_LAYERS
+        layers, side_by_side = TYPICAL_LAYERS[settings["stage"]], settings["lag"]
+        trainings = settings["budget"] * (1 if settings["agent"] is None else DISTINCT_SHARE)
+        epochs *= STOPPED_SHARE[settings["stage"]] if settings["early_stopping"] else 1
+    else:
+        depths = settings.get("depths", [])
+        hidden, deepest = job.parents["search"].settings["hidden"], max([MOST_LAYERS, *depths])
+        layers = sum(depths) / len(depths) if depths else TYPICAL_LAYERS[1]
+        models = {
+            "components": len(ABLATIONS),
+            "selection": settings.get("candidates", 0),
+            "depths": len(depths) * (len(KINDS) + 1),
+            "smoothing": 3,
+        }.get(settings["study"], 1)
+        trainings = side_by_side = models * len(settings["runs"])
+    seconds = START_SECONDS + trainings * epochs * epoch_seconds(info, layers, hidden, fused)
+    return Cost(seconds, training_mb(info, deepest, hidden, fused), side_by_side)
+
+
+def _baselines(job: Job) -> Cost:
+    seconds, memory, runs = float(START_SECONDS), 0.0, 0
+    for method in job.settings["methods"].values():
+        options = method["options"]
+        each = [baseline_run_seconds(job.dataset, option) for option in options]
+        seconds += sum(each) * ((len(options) > 1) + len(method["runs"]) / len(options))
+        memory = max(memory, *(training_mb(lookup(job.dataset), *_baseline_shape(o)) for o in options))
+        runs += len(method["runs"])
+    return Cost(seconds, memory, runs)

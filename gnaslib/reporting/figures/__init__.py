@@ -1,0 +1,1 @@
+"""A module for each figure. Its `draw(plan)` returns a matplotlib Figure."""

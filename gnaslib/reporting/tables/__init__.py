@@ -1,0 +1,1 @@
+"""A module for each table. Its `build(plan)` returns a Table."""

@@ -1,0 +1,70 @@
+"""Score one candidate on validation nodes."""
+
+import time
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+
+from gnaslib.data.graph import Task
+from gnaslib.engine.model import Runtime, build_model
+from gnaslib.hashing import derive_seed
+from gnaslib.records import Json
+from gnaslib.space.program import Program, lower
+from gnaslib.space.recipe import Recipe
+from gnaslib.space.spaces import Code, ModelSpace
+from gnaslib.training.loop import train
+from gnaslib.training.stopping import EarlyStopping, contender_bar
+
+
+class Candidate(NamedTuple):
+    program: Program
+    recipe: Recipe
+    seed: int
+    bar: float | None  # for EarlyStopping; None trains to the end
+
+
+@dataclass(frozen=True)
+class ModelProblem:
+    """The scheduler's view of a space of models."""
+
+    space: ModelSpace
+    recipe: Recipe
+    hidden: int
+    lam: float
+    seed: int
+    early_stopping: bool
+
+    def text(self, code: Code) -> str:
+        return self.space.text(code)
+
+    def parse(self, text: str) -> Code:
+        return self.space.parse(text)
+
+    def program(self, code: Code) -> Program:
+        return lower(self.space.architecture(code), self.hidden, self.lam)
+
+    def key(self, code: Code) -> str:
+        return self.program(code).key
+
+    def job(self, code: Code, earlier: list[Json]) -> Candidate:
+        program = self.program(code)
+        rewards = [trial["reward"] for trial in earlier if "repeat_of" not in trial]
+        bar = contender_bar(rewards) if self.early_stopping else None
+        return Candidate(program, self.recipe, derive_seed(self.seed, program.key), bar)
+
+
+def run_trial(task: Task, runtime: Runtime, candidate: Candidate) -> Json:
+    program, recipe, seed, bar = candidate
+    start = time.perf_counter()
+    torch.manual_seed(seed)
+    model = build_model(program, task.graph, task.classes, runtime)
+    outcome = train(model, task, recipe, None if bar is None else EarlyStopping(bar))
+    return {
+        "reward": 0.0 if outcome.diverged else round(outcome.val_accuracy, 6),
+        "best_epoch": outcome.best_epoch,
+        "epochs": outcome.epochs,
+        "depth": program.depth,
+        "seconds": round(time.perf_counter() - start, 3),
+        **({"failed": "diverged"} if outcome.diverged else {}),
+    }

@@ -1,0 +1,38 @@
+"""A hand-built model, described without torch so that planning can cost it."""
+
+from dataclasses import dataclass
+
+from gnaslib.hashing import digest
+from gnaslib.space.codes import chain, standard_architecture
+from gnaslib.space.program import Program, lower
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """Each model reads the settings that apply to it."""
+
+    model: str
+    hidden: int = 64
+    layers: int = 2
+    dropout: float = 0.5
+    alpha: float = 0.1  # appnp, gcnii
+    lam: float = 0.5  # gcnii
+    hops: int = 10  # appnp
+    heads: int = 1  # gat's heads, or arma's stacks
+    output_heads: int = 1  # gat
+    drop_edge: float = 0.0  # jknet, incepgcn
+
+    @property
+    def depth(self) -> int:
+        return self.layers
+
+    @property
+    def key(self) -> str:
+        return digest(vars(self))
+
+    def lowered(self) -> "Baseline | Program":
+        """GCNII is a chain of our `gcn` layers, so the engine runs it."""
+        if self.model != "gcnii":
+            return self
+        architecture = standard_architecture(chain("gcn"), self.dropout, self.alpha, self.layers)
+        return lower(architecture, self.hidden, self.lam)

@@ -1,0 +1,39 @@
+rule prepare:
+    """Find or download a dataset, on the submit node, since compute nodes may be offline."""
+    input:
+        raw_files_at_hand,
+    output:
+        "resources/graphs/{dataset}/{identity}.npz",
+    log:
+        "logs/graphs/{dataset}/{identity}.log",
+    params:
+        script=command("prepare"),
+    priority: 2
+    localrule: True
+    resources:
+        mem_mb=lambda wildcards: cost.parsing_mb(wildcards.dataset),
+    conda:
+        "../envs/gnas.yaml"
+    shell:
+        "{params.script} --dataset {wildcards.dataset} --out {output:q} --log {log:q}"
+
+
+rule describe:
+    """Record a dataset's statistics and content hash."""
+    input:
+        unpack(job_inputs),
+    output:
+        "results/{record}.jsonl",
+    log:
+        "logs/{record}.log",
+    wildcard_constraints:
+        record=unfinished("datasets"),
+    params:
+        script=command("describe"),
+        options=job_options,
+    priority: 2
+    localrule: True
+    conda:
+        "../envs/gnas.yaml"
+    shell:
+        "{params.script} {params.options} --graph {input.graph:q} --log {log:q}"
