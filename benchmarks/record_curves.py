@@ -41,7 +41,7 @@ def curve(task: Task, recipe: Recipe, job: tuple[Program, int]) -> tuple[np.ndar
 
 
 def random_candidates(space: ModelSpace, count: int) -> Candidates:
-    rng, distinct = Random(2027), {}
+    rng, distinct = Random(2027), dict[str, tuple[str, Program, int]]()
     while len(distinct) < count:
         code = space.sample(rng)
         program = lower(space.architecture(code))
@@ -59,7 +59,9 @@ def main(cores: int) -> None:
             return
         dataset = load_dataset(dataset_name)
         recipe = Recipe(**load_config("paper")["training"][protocol])
-        with start_workers(partial(curve, dataset.task(dataset.split(protocol)), recipe), cores) as workers:
+        with start_workers(
+            partial(curve, dataset.task(dataset.split(protocol)), recipe), cores
+        ) as workers:
             for ticket, (_, *job) in enumerate(candidates):
                 workers.submit(ticket, job)
             results = sorted(workers.next_finished() for _ in candidates)
@@ -75,6 +77,7 @@ def main(cores: int) -> None:
     slow = lower(standard_architecture(parse_block(CHAIN), dropout=0.6, alpha=0.1))
     record("slow_chain", "Cora", "public", [(CHAIN, slow, seed) for seed in range(6)])
     record("cora_full", "Cora", "full", random_candidates(stage_two, 60))
+    record("citeseer", "CiteSeer", "public", random_candidates(stage_two, 60))
     record("wisconsin", "wisconsin", "full", random_candidates(stage_two, 60))
 
 

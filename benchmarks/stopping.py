@@ -23,7 +23,8 @@ SETS = {  # the candidates to replay, and the length of the search that they sta
     "Stage two, design half": ("architectures", slice(0, 75), SEARCH["architectures"]),
     "Stage two, held-out half": ("architectures", slice(75, None), SEARCH["architectures"]),
     "Stage two, Cora, table 5's split": ("cora_full", slice(None), SEARCH["architectures"]),
-    "Stage two, Wisconsin": ("wisconsin", slice(None), SEARCH["architectures"]),
+    "Stage two, CiteSeer": ("citeseer", slice(None), SEARCH["architectures"]),
+    "Stage two, Wisconsin, were the rule used": ("wisconsin", slice(None), SEARCH["architectures"]),
 }
 TOLERANCE = 0.002 + 1e-6
 
@@ -39,7 +40,7 @@ def stop(curve: np.ndarray, bar: float) -> tuple[float, int]:
 
 
 class Replay:
-    """A problem, a log and some workers, whose trials are recorded ones and whose clock is a sum."""
+    """A problem, a log and some workers, with recorded trials and a simulated clock."""
 
     def __init__(self, curves: np.ndarray, seconds: np.ndarray, cores: int) -> None:
         self.curves, self.seconds, self.cores = curves, seconds, cores

@@ -7,8 +7,8 @@ training:
   public: {epochs: 40}
   full: {epochs: 40}
   random: {epochs: 40}
-evaluation: {runs: 2, splits: 2}
-baselines: {tune: false, max_epochs: 30, max_layers: 4, max_hidden: 16}
+evaluation: {runs: 3, splits: 3}
+baselines: {tune: false, max_epochs: 20, max_layers: 4, max_hidden: 16}
 figure4: {depths: [4, 16, 64], runs: 2}
 figure5: {candidates: 12, seeds: 2}
 ablations: {datasets: [synthetic_heterophilous], candidates: 6, runs: 2}

@@ -1,4 +1,4 @@
-"""The `gnas` command. Each subcommand imports what it needs when it runs, so that help is instant."""
+"""The `gnas` command. Subcommands import what they need when they run, so help is instant."""
 
 import click
 

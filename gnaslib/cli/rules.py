@@ -29,7 +29,9 @@ def logged(command: Command) -> Command:
         logger = logging.getLogger("gnas")
         logger.setLevel(logging.INFO)
         logger.propagate = False
-        logger.addHandler(logging.FileHandler(log, encoding="utf-8") if log else logging.NullHandler())
+        logger.addHandler(
+            logging.FileHandler(log, encoding="utf-8") if log else logging.NullHandler()
+        )
         terminal = logging.StreamHandler()  # a terminal has the progress bar instead
         terminal.addFilter(lambda line: line.levelno < logging.ERROR and not sys.stderr.isatty())
         logger.addHandler(terminal)

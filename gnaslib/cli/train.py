@@ -15,7 +15,9 @@ COUNT = click.IntRange(min=1)
 class Number(click.FloatRange):
     """click's range lets NaN through."""
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
         number = super().convert(value, param, ctx)
         if not math.isfinite(number):
             self.fail(f"{value} is not a finite number.", param, ctx)
@@ -76,7 +78,7 @@ def train(
         click.echo(
             f"{info.title}, {program.depth} layers: validation {result['val_accuracy']:.1%}, "
             f"test {result['test_accuracy']:.1%}, at epoch {result['best_epoch']} of {epochs} "
-            f"({result['seconds']:.1f} s)"
+            f"({result['seconds']:.1f} core-seconds)"
         )
 
 

@@ -83,7 +83,9 @@ CATALOG = {
         _webkb("wisconsin", "Wisconsin", GEOM_GCN, (251, 450, 1703, 5, 24_000)),
         _npz("CS", "ms_academic_cs", (18333, 81894, 6805, 15, 1_092_000)),
         _npz("Physics", "ms_academic_phy", (34493, 247962, 8415, 5, 1_137_000)),
-        _npz("Computers", "amazon_electronics_computers", (13752, 245861, 767, 10, 3_675_000), True),
+        _npz(
+            "Computers", "amazon_electronics_computers", (13752, 245861, 767, 10, 3_675_000), True
+        ),
         _npz("Photo", "amazon_electronics_photo", (7650, 119081, 745, 8, 1_980_000), True),
         _synthetic("homophilous", PROTOCOLS, (400, 1000, 120, 4, 4_500)),
         _synthetic("heterophilous", ("full",), (240, 480, 120, 4, 2_700)),

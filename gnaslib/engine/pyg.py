@@ -34,8 +34,9 @@ class TensorGraph:
         self.mean = self._matrix(self.edges, mean)
         self.ones = self._matrix(self.edges, torch.ones_like(mean))
         x = graph.features
+        starts, columns, values = map(torch.tensor, (x.indptr, x.indices, x.data))
         self.features = torch.sparse_csr_tensor(
-            *map(torch.tensor, (x.indptr, x.indices, x.data)), x.shape, dtype=dtype, device=device
+            starts, columns, values, x.shape, dtype=dtype, device=device
         )
         if x.nnz > SPARSE_BELOW_DENSITY * x.shape[0] * x.shape[1]:
             self.features = self.features.to_dense()
@@ -89,9 +90,12 @@ class PygModel(NodeModel):
         """Yield h0, then the state that each layer has just added to."""
         initial = F.relu(self._linear("encoder", self.graph.features, self.program.input_dropout))
         states = {INITIAL: initial}
+        last_readers = {layer.source: layer for layer in self.program.layers}
         yield initial
         for index, layer in enumerate(self.program.layers):
             output = self._layer(f"layer{index}", layer, states[layer.source], initial)
+            if last_readers[layer.source] is layer:
+                del states[layer.source]
             earlier = states.get(layer.target)
             states[layer.target] = output if earlier is None else earlier + output
             yield states[layer.target]

@@ -1,5 +1,6 @@
 """Merge a preset with the user's overrides, and check the result."""
 
+import math
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
@@ -55,7 +56,7 @@ def _merged(base: Any, override: Any) -> Any:
             override = yaml.safe_load(override)
     if isinstance(base, float) and type(override) in (str, int):
         with suppress(ValueError):  # 0 and 0.0 must give one name; the schema refuses other text
-            return float(override)
+            return float(override) if math.isfinite(float(override)) else override
     return override
 
 
@@ -80,8 +81,8 @@ def _explain(error: ValidationError) -> str:
     path = [str(part) for part in error.absolute_path]
     if error.validator != "additionalProperties":
         return f"The setting {'.'.join(path)} is wrong: {error.message}. See config/README.md."
-    known = list(error.schema["properties"])  # type: ignore[index]
-    unknown = next(str(key) for key in error.instance if key not in known)  # type: ignore[attr-defined]
+    known = list(error.schema["properties"])
+    unknown = next(str(key) for key in error.instance if key not in known)
     close = get_close_matches(unknown, known, 1)
     fix = f"Did you mean '{close[0]}'?" if close else f"Use one of: {', '.join(known)}."
     return f"Unknown config key '{'.'.join([*path, unknown])}'. {fix}"

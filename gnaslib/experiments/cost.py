@@ -15,7 +15,8 @@ PYG_SLOWDOWN = 12
 START_SECONDS, START_MB = 5, 600  # for a process that imports torch
 TYPICAL_LAYERS = {1: 28, 2: 16}  # by stage: the layers that run, in a search's average candidate
 MOST_LAYERS = 48
-STOPPED_SHARE = {1: 0.2, 2: 0.35}  # of the epochs, under early stopping
+STOPPED_SHARE = {1: 0.2, 2: 0.27}  # of the epochs, under early stopping
+STOPPING_FROM_NODES = 600  # smaller graphs have too few validation nodes for it
 PATIENT_EPOCHS = 800  # how long a baseline with a patience usually trains
 DISTINCT_SHARE = 0.85  # the agent repeats candidates towards the end
 
@@ -39,7 +40,11 @@ def epoch_seconds(info: DatasetInfo, layers: float, hidden: int, fused: bool) ->
 
 def training_mb(info: DatasetInfo, layers: float, hidden: int, fused: bool) -> float:
     edges, width = 2 * info.edges + info.nodes, max(hidden, 32)
-    layer = 4 * (3 * info.nodes * width + 2 * edges) if fused else 4 * (6 * info.nodes + 2 * edges) * width
+    layer = (
+        4 * (3 * info.nodes * width + 2 * edges)
+        if fused
+        else 4 * (6 * info.nodes + 2 * edges) * width
+    )
     return START_MB + (layers * layer + 60 * (info.feature_entries + edges)) / 1e6
 
 
@@ -53,7 +58,9 @@ def _baseline_shape(option: Json) -> tuple[float, int, bool]:
     """The layers and width of an equally costly stack, and whether the engine runs it."""
     model = option["model"]
     middle = model["layers"] - 2
-    layers = {"mlp": 0.3, "incepgcn": 2 + middle * (middle + 1) / 2}.get(model["model"], model["layers"])
+    layers = {"mlp": 0.3, "incepgcn": 2 + middle * (middle + 1) / 2}.get(
+        model["model"], model["layers"]
+    )
     return layers, model["hidden"] * model["heads"], model["model"] == "gcnii"
 
 
@@ -70,11 +77,13 @@ def estimate(job: Job) -> Cost:
     if settings.get("study") == "baselines":
         return _baselines(job)
     fused, epochs = settings["backend"] == "fused", settings["recipe"]["epochs"]
+    layers: float
     if job.folder == "searches":
         hidden, deepest = settings["hidden"], MOST_LAYERS
         layers, side_by_side = TYPICAL_LAYERS[settings["stage"]], settings["lag"]
         trainings = settings["budget"] * (1 if settings["agent"] is None else DISTINCT_SHARE)
-        epochs *= STOPPED_SHARE[settings["stage"]] if settings["early_stopping"] else 1
+        if settings["early_stopping"] and info.nodes > STOPPING_FROM_NODES:
+            epochs *= STOPPED_SHARE[settings["stage"]]
     else:
         depths = settings.get("depths", [])
         hidden, deepest = job.parents["search"].settings["hidden"], max([MOST_LAYERS, *depths])
@@ -96,6 +105,8 @@ def _baselines(job: Job) -> Cost:
         options = method["options"]
         each = [baseline_run_seconds(job.dataset, option) for option in options]
         seconds += sum(each) * ((len(options) > 1) + len(method["runs"]) / len(options))
-        memory = max(memory, *(training_mb(lookup(job.dataset), *_baseline_shape(o)) for o in options))
+        memory = max(
+            memory, *(training_mb(lookup(job.dataset), *_baseline_shape(o)) for o in options)
+        )
         runs += len(method["runs"])
     return Cost(seconds, memory, runs)

@@ -28,7 +28,7 @@ class Plan:
 
     @property
     def ablated(self) -> list[tuple[str, str]]:
-        """The dataset and protocol of each ablation. Table 6's datasets have no search to ablate."""
+        """The dataset and protocol of each ablation. Table 6's datasets have no search."""
         chosen = (name for name in self.datasets() if name in self.config["ablations"]["datasets"])
         pairs = ((name, lookup(name).protocols[0]) for name in chosen)
         return [(name, protocol) for name, protocol in pairs if protocol != "random"]
@@ -143,10 +143,14 @@ class Plan:
 
     def _runs(self, protocol: str, most: int | None = None) -> list[list[int]]:
         """The split and repeat of each run behind a table's cell."""
-        runs, splits = (min(n, most or n) for n in map(self.config["evaluation"].get, ("runs", "splits")))
+        runs, splits = (
+            min(n, most or n) for n in map(self.config["evaluation"].get, ("runs", "splits"))
+        )
         if protocol == "random":
             return [[split, 0] for split in range(runs)]
-        return _seeds(runs) + [[split, 0] for split in range(1, splits if protocol == "full" else 1)]
+        return _seeds(runs) + [
+            [split, 0] for split in range(1, splits if protocol == "full" else 1)
+        ]
 
     def _block_search(self, label: str, strategy: str, budget: int, repeat: int) -> Job:
         settings = {key: self.config["model"][key] for key in ("dropout", "alpha")}

@@ -49,7 +49,9 @@ def depths(log: Record, settings: Json) -> Models:
 def smoothing(log: Record, settings: Json) -> Models:
     """The winner, and two `gcn` chains of its depth and first dropout."""
     best = winner(log, settings)[WINNER]
-    gcnii = lower_as_in(log, standard_architecture(chain("gcn"), best.input_dropout, 0.1, best.depth))
+    gcnii = lower_as_in(
+        log, standard_architecture(chain("gcn"), best.input_dropout, 0.1, best.depth)
+    )
     plain = tuple(replace(layer, alpha=0.0, beta=1.0) for layer in gcnii.layers)
     return {"GCN": replace(gcnii, layers=plain), "GCNII": gcnii, WINNER: best}
 

@@ -37,11 +37,15 @@ def _runs(
     settings: Json, fields: Json, model: Program | Baseline, recipe: Json, runs: list[list[int]]
 ) -> LabelledRuns:
     """Every model meets the same splits and seeds, none of which a search has used."""
-    shared = Run(model, Recipe(**recipe), settings["protocol"], 0, 0, energy=settings["study"] == "smoothing")
+    shared = Run(
+        model, Recipe(**recipe), settings["protocol"], 0, 0, energy=settings["study"] == "smoothing"
+    )
     return [
         (
             fields | {"split": split, "repeat": repeat},
-            shared._replace(split=split, seed=derive_seed(settings["seed"], "final", split, repeat)),
+            shared._replace(
+                split=split, seed=derive_seed(settings["seed"], "final", split, repeat)
+            ),
         )
         for split, repeat in runs
     ]
@@ -85,7 +89,12 @@ def _run_all(
     plan: Plan, job: Job, dataset: Dataset, threads: int, journal: Journal, runs: LabelledRuns
 ) -> list[Json]:
     """The entry of each run, from the journal, from an earlier record, or by training."""
-    context = PROTOCOL_VERSION, dataset.content_hash(), job.settings["device"], job.settings["backend"]
+    context = (
+        PROTOCOL_VERSION,
+        dataset.content_hash(),
+        job.settings["device"],
+        job.settings["backend"],
+    )
     keys = [digest(context, run.model.key, asdict(run.recipe), run[2:]) for _, run in runs]
     results = {entry["key"]: entry for entry in journal.entries}
 
@@ -97,7 +106,9 @@ def _run_all(
                 results[entry["key"]] = entry
                 journal.append(entry, earlier.header["origins"][-1])
 
-    missing = list({key: run for key, (_, run) in zip(keys, runs, strict=True) if key not in results}.items())
+    missing = list(
+        {key: run for key, (_, run) in zip(keys, runs, strict=True) if key not in results}.items()
+    )
     if missing:
         progress = Progress(job.label, len(keys), len(keys) - len(missing))
         count, runtime = share_threads(job, threads, len(missing))

@@ -15,7 +15,9 @@ class Progress:
         """`done` were finished before this process began, and do not count towards its rate."""
         self.title, self.total, self.resumed, self.done = title, total, done, done
         self.start = self.reported = time.monotonic()
-        self.bar = tqdm(desc=title, total=total, initial=done, file=sys.stderr, disable=None, leave=False)
+        self.bar = tqdm(
+            desc=title, total=total, initial=done, file=sys.stderr, disable=None, leave=False
+        )
         log.info("%s: %s %d of %d", title, "resuming after" if done else "starting at", done, total)
 
     def update(self, done: int, note: str = "") -> None:

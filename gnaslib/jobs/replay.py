@@ -22,7 +22,8 @@ def replay(path: Path, step: int | None) -> Json:
     if step is not None and not 0 <= step < len(log.entries):
         raise GnasError(f"{path} has the steps 0 to {len(log.entries) - 1}, and not {step}.")
     trial = ranking(log)[0] if step is None else log.entries[step]
-    trial = log.entries[trial.get("repeat_of", trial["step"])]
+    if "repeat_of" in trial:
+        trial = log.entries[trial["repeat_of"]]
 
     runtime = Runtime(settings["device"], settings["backend"])
     runtime.check()
@@ -36,5 +37,7 @@ def replay(path: Path, step: int | None) -> Json:
         "logged": {key: trial[key] for key in ("reward", "best_epoch")},
         "replayed": {key: result[key] for key in ("reward", "best_epoch")},
         "same_data": dataset.content_hash() == log.header["data"],
-        "same_hardware": all(o["hardware"] == hardware(runtime.device) for o in log.header["origins"]),
+        "same_hardware": all(
+            o["hardware"] == hardware(runtime.device) for o in log.header["origins"]
+        ),
     }

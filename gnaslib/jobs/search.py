@@ -28,7 +28,9 @@ def problem_of(header: Json) -> ModelProblem:
         hidden=settings["hidden"],
         lam=settings["lambda"],
         # Strategies share a seed, so a candidate scores the same whichever proposes it.
-        seed=derive_seed(settings["seed"], settings.get("repeat", 0), header["dataset"], settings["protocol"]),
+        seed=derive_seed(
+            settings["seed"], settings.get("repeat", 0), header["dataset"], settings["protocol"]
+        ),
         early_stopping=settings["early_stopping"],
     )
 
@@ -53,7 +55,9 @@ def search(plan: Plan, job: Job, dataset: Dataset, threads: int) -> None:
     ):
         progress = Progress(job.label, settings["budget"], len(journal.entries))
         trials, best = [], 0.0
-        for trial in run_search(strategy_of(settings, problem), problem, workers, journal, settings["lag"]):
+        for trial in run_search(
+            strategy_of(settings, problem), problem, workers, journal, settings["lag"]
+        ):
             trials.append(trial)
             best = max(best, trial["reward"])
             progress.update(len(journal.entries), f"best validation {best:.1%}")

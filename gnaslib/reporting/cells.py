@@ -9,7 +9,18 @@ from gnaslib.records import Json
 from gnaslib.reporting.quoted import Quote
 from gnaslib.reporting.scores import SMALL_TEST_SET, Score
 
-COLUMNS = ["method", "figure", "dataset", "source", "text", "mean", "interval", "runs", "depth", "record"]
+COLUMNS = [
+    "method",
+    "figure",
+    "dataset",
+    "source",
+    "text",
+    "mean",
+    "interval",
+    "runs",
+    "depth",
+    "record",
+]
 KEY = (
     "Accuracy in percent. Our cells read: mean ± 95% interval (depth) [runs], retrained on fresh "
     "seeds. Depth counts the layers of the code."
@@ -34,7 +45,14 @@ def best_in_search(plan: Plan, job: Job) -> Json:
     best = ranking(plan.read(job))[0]
     mean, depth = 100 * best["reward"], best["depth"]
     text = f"{mean:.1f} ({depth})"
-    return {"source": "measured", "text": text, "mean": mean, "runs": 1, "depth": depth, "record": job.path}
+    return {
+        "source": "measured",
+        "text": text,
+        "mean": mean,
+        "runs": 1,
+        "depth": depth,
+        "record": job.path,
+    }
 
 
 def quoted(quote: Quote) -> Json:

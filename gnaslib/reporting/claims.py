@@ -9,7 +9,14 @@ from gnaslib.experiments.plan import Plan
 from gnaslib.experiments.searches import ranking
 from gnaslib.experiments.studies import BEST_BLOCK, WINNER
 from gnaslib.reporting.depths import depth_scores
-from gnaslib.reporting.labels import KIND_TITLES, PROTOCOL_TITLES, STRATEGY_TITLES, caveats, is_synthetic, title
+from gnaslib.reporting.labels import (
+    KIND_TITLES,
+    PROTOCOL_TITLES,
+    STRATEGY_TITLES,
+    caveats,
+    is_synthetic,
+    title,
+)
 from gnaslib.reporting.quoted import quote, quoted_methods
 from gnaslib.reporting.scores import Score, clean_score, models_in, score
 from gnaslib.reporting.table import markdown_table
@@ -42,7 +49,9 @@ def reported(plan: Plan, dataset: str, protocol: str) -> dict[str, Score]:
     return _quotes(dataset, protocol, [WINNER])
 
 
-def against(plan: Plan, rivals: Rivals, protocol: str, datasets: Sequence[str]) -> list[list[Evidence]]:
+def against(
+    plan: Plan, rivals: Rivals, protocol: str, datasets: Sequence[str]
+) -> list[list[Evidence]]:
     """A row for each dataset. A run on synthetic graphs alone lets them stand in."""
     if all(map(is_synthetic, plan.datasets())):
         datasets = plan.datasets(protocol)
@@ -84,12 +93,14 @@ def dqn_against_random(plan: Plan, strategy: str) -> list[Evidence]:
 
 def claims(plan: Plan) -> list[Claim]:
     transferred = [dataset for dataset in CITATION if dataset != plan.source]
-    best_on = ["table 4"] if all(map(is_synthetic, plan.datasets())) else ["Cora", "PubMed"]
+    best_on = (
+        plan.datasets("public") if all(map(is_synthetic, plan.datasets())) else ["Cora", "PubMed"]
+    )
     tables = {"public": CITATION, "full": CITATION + WEBKB, "random": TRANSFER}
     return [
         *(
             Claim(
-                f"Best on {dataset}",
+                f"Best on {title(dataset)}",
                 "With the public split, DeepGNAS beats every other method (section 4.2).",
                 0,
                 against(plan, all_methods, "public", [dataset]),
@@ -131,7 +142,7 @@ def claims(plan: Plan) -> list[Claim]:
         *(
             Claim(
                 f"{STRATEGY_TITLES[strategy]}, beats random search",
-                "The agent finds better blocks than random search on the same budget (section 4.5). "
+                "The agent finds better blocks than random search on one budget (section 4.5). "
                 "Both start from the same random candidates, so the difference is paired by seed.",
                 0,
                 [dqn_against_random(plan, strategy)],
@@ -140,7 +151,7 @@ def claims(plan: Plan) -> list[Claim]:
         ),
         Claim(
             "The reported accuracies reproduce",
-            "Our test scores come within one point of the paper's DeepGNAS figures (tables 4 to 6).",
+            "Our test scores come within a point of the paper's for DeepGNAS (tables 4 to 6).",
             CLOSE,
             [row for pair in tables.items() for row in against(plan, reported, *pair)],
         ),
@@ -149,7 +160,9 @@ def claims(plan: Plan) -> list[Claim]:
 
 def build(plan: Plan) -> str:
     audited = claims(plan)
-    summary = pd.DataFrame([(claim.title, claim.verdict()) for claim in audited], columns=["Claim", "Verdict"])
+    summary = pd.DataFrame(
+        [(claim.title, claim.verdict()) for claim in audited], columns=["Claim", "Verdict"]
+    )
     parts = [f"# The paper's claims, on the preset `{plan.preset}`", *caveats(plan)]
     parts += [markdown_table(summary), f"## The rule\n\n{RULE.strip()}", *map(_section, audited)]
     return "\n\n".join(parts) + "\n"

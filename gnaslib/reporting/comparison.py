@@ -18,7 +18,9 @@ SOURCES = (
 )
 
 
-def comparison(plan: Plan, protocol: str, heading: str, summaries: Summaries, notes: list[str]) -> Table:
+def comparison(
+    plan: Plan, protocol: str, heading: str, summaries: Summaries, notes: list[str]
+) -> Table:
     rows = [
         {"dataset": title(dataset), **cell}
         for dataset in plan.datasets(protocol)
@@ -43,4 +45,8 @@ def _column(plan: Plan, dataset: str, protocol: str, summaries: Summaries) -> It
         if job := trained.get(method):
             runs = test_runs(records[job], method)
             for figure, summarise in summaries.items():
-                yield {"method": method, "figure": figure, **cells.measured(summarise(runs), runs, job)}
+                yield {
+                    "method": method,
+                    "figure": figure,
+                    **cells.measured(summarise(runs), runs, job),
+                }

@@ -1,6 +1,7 @@
 """Draw blocks and architectures as graphs, on a canvas measured in inches from its top left."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from matplotlib.colors import to_rgba
@@ -35,32 +36,49 @@ class Canvas:
         self.axes.set_axis_off()
 
     def text(self, x: float, y: float, text: str, **style: Any) -> None:
-        self.axes.text(x, y, text, **({"ha": "left", "va": "top", "size": 7, "color": INK} | style))
+        style = {"ha": "left", "va": "top", "size": 7, "color": INK} | style
+        self.axes.text(x, y, text, **style)
 
     def heading(self, x: float, y: float, text: str) -> None:
         self.text(x, y, text, size=8, weight="bold")
 
     def box(self, box: Box, text: str, colour: str = GREY, faint: bool = False) -> Box:
         edge, ink = (GREY, GREY) if faint else (colour, INK)
-        style = {"facecolor": to_rgba(colour, 0 if faint else 0.2), "edgecolor": edge, "linewidth": 0.8}
+        style: dict[str, Any] = {
+            "facecolor": to_rgba(colour, 0 if faint else 0.2),
+            "edgecolor": edge,
+            "linewidth": 0.8,
+        }
         shape = "round,pad=0,rounding_size=0.04"
         self.axes.add_patch(FancyBboxPatch(box.side(-1, -1), box.width, box.height, shape, **style))
         self.text(box.x, box.y, text, ha="center", va="center", size=6.5, color=ink)
         return box
 
     def arrow(
-        self, start: tuple[float, float], end: tuple[float, float], rise: float = 0, dashed: bool = False
+        self,
+        start: tuple[float, float],
+        end: tuple[float, float],
+        rise: float = 0,
+        dashed: bool = False,
     ) -> None:
         """`rise` bends a horizontal arrow so many inches upwards."""
         bend = -2 * rise / (end[0] - start[0]) if rise else 0
         style: dict[str, Any] = {"color": INK, "linewidth": 0.7, "shrinkA": 0, "shrinkB": 0}
-        style |= {"arrowstyle": "-|>", "mutation_scale": 6, "linestyle": (0, (3, 2)) if dashed else "-"}
-        self.axes.add_patch(FancyArrowPatch(start, end, connectionstyle=f"arc3,rad={bend}", **style))
+        style |= {
+            "arrowstyle": "-|>",
+            "mutation_scale": 6,
+            "linestyle": (0, (3, 2)) if dashed else "-",
+        }
+        self.axes.add_patch(
+            FancyArrowPatch(start, end, connectionstyle=f"arc3,rad={bend}", **style)
+        )
 
-    def row(self, x: float, y: float, step: float, size: tuple[float, float], texts: Sequence[str]) -> list[Box]:
+    def row(
+        self, x: float, y: float, step: float, size: tuple[float, float], texts: Sequence[str]
+    ) -> list[Box]:
         """Boxes from left to right, joined by arrows."""
         boxes = [self.box(Box(x + n * step, y, *size), text) for n, text in enumerate(texts)]
-        for before, after in zip(boxes, boxes[1:], strict=False):
+        for before, after in pairwise(boxes):
             self.arrow(before.side(1, 0), after.side(-1, 0))
         return boxes
 
@@ -98,8 +116,12 @@ def draw_block(canvas: Canvas, left: float, top: float, block: Block) -> None:
             text, colour = ("direct\ninput (-1)" if node == DIRECT else "residual\ninput (0)"), GREY
         boxes[node] = canvas.box(box, text, colour)
     for node, layer in enumerate(block, 1):
-        canvas.arrow(boxes[layer.prefix].side(0, 1), boxes[node].side(0, -1), dashed=layer.prefix == RESIDUAL)
-    total = canvas.box(Box(left + width / 2, top + height - 0.7 * ROW_STEP, width - 0.08, 0.18), "sum")
+        canvas.arrow(
+            boxes[layer.prefix].side(0, 1), boxes[node].side(0, -1), dashed=layer.prefix == RESIDUAL
+        )
+    total = canvas.box(
+        Box(left + width / 2, top + height - 0.7 * ROW_STEP, width - 0.08, 0.18), "sum"
+    )
     for node in leaves(block):
         canvas.arrow(boxes[node].side(0, 1), (boxes[node].x, total.side(0, -1)[1]))
 

@@ -32,22 +32,30 @@ def caveats(plan: Plan) -> list[str]:
     search, limits = plan.config["search"], plan.config["baselines"]
     paper, notes = load_config(BASE_PRESET)["search"], []
     if any(map(is_synthetic, [plan.source, *plan.datasets()])):
-        notes.append("The synthetic graphs show the workflow at work, and say nothing of the paper.")
+        notes.append(
+            "The synthetic graphs show the workflow at work, and say nothing of the paper."
+        )
     if (search["blocks"], search["architectures"]) != (paper["blocks"], paper["architectures"]):
         notes.append(
             f"The searches took {search['blocks']:,} blocks and {search['architectures']:,} "
-            f"architectures, against the paper's {paper['blocks']:,} and {paper['architectures']:,}."
+            f"architectures; the paper's took {paper['blocks']:,} and {paper['architectures']:,}."
         )
     for dataset, budget in search["architectures_on"].items():
         if dataset in plan.datasets():
             notes.append(f"The searches on {title(dataset)} took {budget:,} architectures.")
-    caps = [f"{cap} {what}" for what, cap in (
-        ("epochs", limits["max_epochs"]),
-        ("layers", limits["max_layers"]),
-        ("hidden units", limits["max_hidden"]),
-    ) if cap]
+    caps = [
+        f"{cap} {what}"
+        for what, cap in (
+            ("epochs", limits["max_epochs"]),
+            ("layers", limits["max_layers"]),
+            ("hidden units", limits["max_hidden"]),
+        )
+        if cap
+    ]
     if caps:
-        notes.append(f"Our baselines were cut to {', '.join(caps)}, so they fall short of their best.")
+        notes.append(
+            f"Our baselines were cut to {', '.join(caps)}, so they fall short of their best."
+        )
     if not limits["tune"]:
         notes.append("Baselines without published settings were not tuned.")
     if limits["slow_minutes"] is not None:

@@ -18,14 +18,14 @@ def build(plan: Plan) -> str:
             {
                 "Record": f"`{job.path}`",
                 "Entries": header["entries"],
-                "Training minutes": f"{header.get('seconds', 0) / 60:.1f}",
+                "Core-minutes": f"{header.get('seconds', 0) / 60:.1f}",
                 "Data hash": header["data"],
                 "Origin": ", ".join(str(origins.index(origin) + 1) for origin in header["origins"]),
             }
         )
     numbered = pd.DataFrame([{"Origin": n, **origin} for n, origin in enumerate(origins, 1)])
     summary = (
-        f"{len(rows)} records, with {seconds / 3600:.2f} hours of training, summed over workers. "
+        f"{len(rows)} records, with {seconds / 3600:.2f} core-hours of training. "
         "The first line of each holds all its settings and its seed. "
         "`source` is a hash of the code that computed it."
     )

@@ -31,7 +31,9 @@ class Score:
 def score(fractions: Sequence[float]) -> Score:
     """Student's t interval."""
     values, runs = 100 * np.array(fractions), len(fractions)
-    spread = stdtrit(runs - 1, 0.975) * values.std(ddof=1) / math.sqrt(runs) if runs > 1 else math.nan
+    spread = (
+        stdtrit(runs - 1, 0.975) * values.std(ddof=1) / math.sqrt(runs) if runs > 1 else math.nan
+    )
     return Score(float(values.mean()), float(spread), runs)
 
 

@@ -45,20 +45,22 @@ class Table:
         return f"# {self.title}\n\n{markdown_table(self.grid())}\n\n{notes}"
 
     def latex(self) -> str:
-        """A float that needs the packages booktabs and adjustbox."""
+        """A float that needs the packages booktabs and graphicx."""
         grid = self.grid()
-        head, *body = (" & ".join(map(_escape, row)) + " \\\\" for row in [grid.columns, *grid.values])
+        head, *body = (
+            " & ".join(map(_escape, row)) + " \\\\" for row in [grid.columns, *grid.values]
+        )
         columns = "l" * len(self.row_keys) + "c" * (grid.shape[1] - len(self.row_keys))
         lines = [
-            "% Needs \\usepackage{booktabs,adjustbox}",
+            "% Needs \\usepackage{booktabs,graphicx}",
             "\\begin{table*}",
             "\\centering",
             f"\\caption{{{_escape(re.sub(r'^Table [0-9]+[.] ', '', self.title))}}}",
-            "\\begin{adjustbox}{max width=\\linewidth,max totalheight=0.75\\textheight}",
+            "\\footnotesize",
+            "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%",
             f"\\begin{{tabular}}{{{columns}}}",
             *("\\toprule", head, "\\midrule", *body, "\\bottomrule"),
-            "\\end{tabular}",
-            "\\end{adjustbox}",
+            "\\end{tabular}}",
             f"\\par\\smallskip{{\\footnotesize\\raggedright {_escape(' '.join(self.notes))}\\par}}",
             "\\end{table*}",
         ]

@@ -14,7 +14,7 @@ from gnaslib.space.program import Program, lower
 from gnaslib.space.recipe import Recipe
 from gnaslib.space.spaces import Code, ModelSpace
 from gnaslib.training.loop import train
-from gnaslib.training.stopping import EarlyStopping, contender_bar
+from gnaslib.training.stopping import MIN_VALIDATION_NODES, EarlyStopping, contender_bar
 
 
 class Candidate(NamedTuple):
@@ -56,15 +56,18 @@ class ModelProblem:
 
 def run_trial(task: Task, runtime: Runtime, candidate: Candidate) -> Json:
     program, recipe, seed, bar = candidate
-    start = time.perf_counter()
+    start = time.process_time()
     torch.manual_seed(seed)
     model = build_model(program, task.graph, task.classes, runtime)
-    outcome = train(model, task, recipe, None if bar is None else EarlyStopping(bar))
+    may_stop = len(task.val.rows) >= MIN_VALIDATION_NODES
+    outcome = train(
+        model, task, recipe, EarlyStopping(bar) if may_stop and bar is not None else None
+    )
     return {
         "reward": 0.0 if outcome.diverged else round(outcome.val_accuracy, 6),
         "best_epoch": outcome.best_epoch,
         "epochs": outcome.epochs,
         "depth": program.depth,
-        "seconds": round(time.perf_counter() - start, 3),
+        "seconds": round(time.process_time() - start, 3),
         **({"failed": "diverged"} if outcome.diverged else {}),
     }

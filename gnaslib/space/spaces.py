@@ -103,6 +103,11 @@ class ArchitectureSpace(ModelSpace):
 
     def parse(self, text: str) -> Code:
         return tuple(
-            (self.pool.index(block), self.dropouts.index(rate), self.alphas.index(alpha), prefix + 1)
+            (
+                self.pool.index(block),
+                self.dropouts.index(rate),
+                self.alphas.index(alpha),
+                prefix + 1,
+            )
             for block, rate, alpha, prefix in codes.parse_architecture(text, self.pool)
         )

@@ -83,9 +83,14 @@ class DroppingGatConv(GATConv):
 
 class Gat(BaselineModel):
     def build(self, features: int, hidden: int, classes: int) -> None:
-        heads, shared = self.settings.heads, {"dropout": self.settings.dropout, "add_self_loops": False}
+        heads, shared = (
+            self.settings.heads,
+            {"dropout": self.settings.dropout, "add_self_loops": False},
+        )
         self.first = DroppingGatConv(features, hidden, heads, **shared)
-        self.last = DroppingGatConv(heads * hidden, classes, self.settings.output_heads, False, **shared)
+        self.last = DroppingGatConv(
+            heads * hidden, classes, self.settings.output_heads, False, **shared
+        )
 
     def logits(self, x: Tensor) -> Tensor:
         edges = self.graph.edges
@@ -172,7 +177,9 @@ class GcniiVariant(BaselineModel):
 
     def build(self, features: int, hidden: int, classes: int) -> None:
         alpha, lam = self.settings.alpha, self.settings.lam
-        self.ends = self.first = nn.ModuleList([nn.Linear(features, hidden), nn.Linear(hidden, classes)])
+        self.ends = self.first = nn.ModuleList(
+            [nn.Linear(features, hidden), nn.Linear(hidden, classes)]
+        )
         self.middle = nn.ModuleList(
             GCN2Conv(hidden, alpha, lam, position, shared_weights=False, normalize=False)
             for position in range(1, self.settings.layers + 1)

@@ -25,7 +25,7 @@ class Run(NamedTuple):
 
 
 def train_and_test(dataset: Dataset, runtime: Runtime, run: Run) -> Json:
-    start = time.perf_counter()
+    start = time.process_time()
     split, graph = dataset.split(run.protocol, run.split), dataset.graph
     torch.manual_seed(run.seed)
     if isinstance(run.model, Program):
@@ -46,4 +46,4 @@ def train_and_test(dataset: Dataset, runtime: Runtime, run: Run) -> Json:
         from gnaslib.training.smoothing import dirichlet_energies
 
         result["energy"] = dirichlet_energies(run.model, graph, model.named_weights())
-    return result | {"seconds": round(time.perf_counter() - start, 3)}
+    return result | {"seconds": round(time.process_time() - start, 3)}

@@ -8,7 +8,9 @@ from gnaslib.engine.pyg import PygModel, propagate
 from gnaslib.space.program import Program
 
 
-def dirichlet_energies(program: Program, graph: Graph, weights: Weights) -> list[list[float | None]]:
+def dirichlet_energies(
+    program: Program, graph: Graph, weights: Weights
+) -> list[list[float | None]]:
     """Each layer's position and tr(X' L X) / |X|^2 of the state that it writes; h0 comes first.
 
     L is the normalised Laplacian with self-loops. Dividing by the norm keeps a state that merely

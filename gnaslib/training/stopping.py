@@ -14,6 +14,8 @@ PATIENCE = 15
 CONTENDER_PATIENCE = 50
 LOSS_DROP = 0.05  # a slow learner's loss keeps falling while its accuracy stands still
 CONTENDER_QUANTILE, CONTENDER_MARGIN = 0.9, 0.01
+# On fewer nodes accuracy moves in rare jumps, and the rule would drop the best candidates.
+MIN_VALIDATION_NODES = 200
 
 
 class Epoch(NamedTuple):

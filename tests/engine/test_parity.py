@@ -27,9 +27,7 @@ from gnaslib.space.codes import (
 from gnaslib.space.program import lower
 from tests.engine.masks import engine_masks
 
-EVERY_KIND = parse_block(
-    "gcn:elu:-1,gat:tanh:1,sage_max:prelu:0,agnn:identity:2,sage_mean:relu:-1"
-)
+EVERY_KIND = parse_block("gcn:elu:-1,gat:tanh:1,sage_max:prelu:0,agnn:identity:2,sage_mean:relu:-1")
 
 
 def awkward_graph(seed, nodes):
@@ -41,7 +39,9 @@ def awkward_graph(seed, nodes):
     features = rng.normal(size=(nodes, 9)) * (rng.random((nodes, 9)) < 0.5)
     features[rng.random(nodes) < 0.3] = features[0]
     features[rng.random(nodes) < 0.1] = 0
-    return Graph(sparse.csr_array(features.astype(np.float32)), np.hstack([edges, edges[:, :3], hub]))
+    return Graph(
+        sparse.csr_array(features.astype(np.float32)), np.hstack([edges, edges[:, :3], hub])
+    )
 
 
 @st.composite
@@ -95,7 +95,9 @@ def compare(program, graph, rows, classes, seed):
     flat = torch.cat([model.graph_weights.grad, model.linear_weights.grad]).numpy()
     found = {"training": logits.detach(), "evaluation": model.eval()(rows)}
     found |= model.layout.unpack(flat)
-    assert np.array_equal(model.layout.pack(model.layout.unpack(flat)), flat), "padding has a gradient"
+    assert np.array_equal(model.layout.pack(model.layout.unpack(flat)), flat), (
+        "padding has a gradient"
+    )
 
     expected = oracle(program, graph, weights, rows, masks, upstream)
     nudged = {k: w.double() * (1 + 1e-6 * torch.randn(w.shape)) for k, w in weights.items()}

@@ -6,14 +6,14 @@ rule prepare:
         "resources/graphs/{dataset}/{identity}.npz",
     log:
         "logs/graphs/{dataset}/{identity}.log",
-    params:
-        script=command("prepare"),
     priority: 2
     localrule: True
-    resources:
-        mem_mb=lambda wildcards: cost.parsing_mb(wildcards.dataset),
     conda:
         "../envs/gnas.yaml"
+    resources:
+        mem_mb=lambda wildcards: cost.parsing_mb(wildcards.dataset),
+    params:
+        script=command("prepare"),
     shell:
         "{params.script} --dataset {wildcards.dataset} --out {output:q} --log {log:q}"
 
@@ -28,12 +28,12 @@ rule describe:
         "logs/{record}.log",
     wildcard_constraints:
         record=unfinished("datasets"),
-    params:
-        script=command("describe"),
-        options=job_options,
     priority: 2
     localrule: True
     conda:
         "../envs/gnas.yaml"
+    params:
+        script=command("describe"),
+        options=job_options,
     shell:
         "{params.script} {params.options} --graph {input.graph:q} --log {log:q}"

@@ -17,12 +17,12 @@ rule table:
         "logs/{folder}/{name}.log",
     wildcard_constraints:
         name=any_of(TABLES),
-    params:
-        script=command("make_table"),
-        options=artefact_options,
     localrule: True
     conda:
         "../envs/gnas.yaml"
+    params:
+        script=command("make_table"),
+        options=artefact_options,
     shell:
         "{params.script} {params.options} --log {log:q}"
 

@@ -8,16 +8,16 @@ rule search:
         "logs/{record}.log",
     wildcard_constraints:
         record=unfinished("searches"),
-    params:
-        script=command("search"),
-        options=job_options,
     priority: 1
+    conda:
+        "../envs/gnas.yaml"
     threads: job_threads
     resources:
         mem_mb=job_memory,
         runtime=job_minutes,
         gpu=job_gpus,
-    conda:
-        "../envs/gnas.yaml"
+    params:
+        script=command("search"),
+        options=job_options,
     shell:
         "{params.script} {params.options} --graph {input.graph:q} --threads {threads} --log {log:q}"

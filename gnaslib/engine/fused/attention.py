@@ -96,7 +96,12 @@ def weigh_edges(step: Step, work: Work, first: int, count: int) -> None:
 @kernel
 def weigh_edges_backward(step: Step, work: Work, first: int, count: int) -> None:
     """Leave each score's gradient in `edge_grads`, and each row's own share in `node_grads`."""
-    starts, scores, weights, grads = step.starts, step.edge_scores, step.edge_weights, step.edge_grads
+    starts, scores, weights, grads = (
+        step.starts,
+        step.edge_scores,
+        step.edge_weights,
+        step.edge_grads,
+    )
     node_grads, is_gat = step.node_grads, step.kind == GAT
     temperature, temperature_grad = floats(at(work.parameters, step.temperature))[0], ZERO
     _edge_products(step, step.aggregate_grad, grads, first, count)

@@ -1,7 +1,7 @@
 """The two linear layers at the ends of a Program, on a tile of rows.
 
-    initial = relu(dropout(features) @ weight + bias)    encode
-    logits = dropout(source) @ weight + bias             classify
+initial = relu(dropout(features) @ weight + bias)    encode
+logits = dropout(source) @ weight + bias             classify
 """
 
 from gnaslib.engine.fused.dropout import drop, dropped, stream

@@ -1,8 +1,8 @@
 """A graph layer on a tile of rows, forward and backward.
 
-    x = dropout(source)                                 prepare
-    z = (1 - alpha) * aggregate(x) + alpha * initial    convolve
-    target += activation(z @ matrix)
+x = dropout(source)                                 prepare
+z = (1 - alpha) * aggregate(x) + alpha * initial    convolve
+target += activation(z @ matrix)
 """
 
 from gnaslib.engine.fused import attention

@@ -97,7 +97,9 @@ class FusedModel(NodeModel):
         self.flat = self.layout.pack(weights)
         # Two tensors over the kernels' own memory, so Adam takes two flat steps.
         groups = np.split(self.flat, [self.layout.graph_rows])
-        self.graph_weights, self.linear_weights = (nn.Parameter(torch.from_numpy(g)) for g in groups)
+        self.graph_weights, self.linear_weights = (
+            nn.Parameter(torch.from_numpy(g)) for g in groups
+        )
         self.seed = int(torch.randint(2**62, ()))
         self._runners: dict[tuple[int, bool], tuple[Runner, np.ndarray]] = {}
         compiled_walk()
@@ -120,5 +122,8 @@ class FusedModel(NodeModel):
         if key not in self._runners:
             view = view_of(self.graph, rows)
             schedule = Schedule(self.program, view, self.layout, self.flat, self.training)
-            self._runners[key] = Runner(schedule, self.threads), rows  # held, so its id stays its own
+            self._runners[key] = (
+                Runner(schedule, self.threads),
+                rows,
+            )  # held, so its id stays its own
         return self._runners[key][0]

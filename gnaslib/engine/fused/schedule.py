@@ -97,7 +97,10 @@ class Schedule:
                 source_grad=self._grad(layer.source),
                 source_grad_filled=self._fill(("grad", layer.source), reach),
             )
-            passes += [(Pass.CONVOLVE_BACKWARD, number, rows), (Pass.PREPARE_BACKWARD, number, reach)]
+            passes += [
+                (Pass.CONVOLVE_BACKWARD, number, rows),
+                (Pass.PREPARE_BACKWARD, number, reach),
+            ]
         self._set(0, initial_grad=self._grad(INITIAL))
         return [*passes, (Pass.ENCODE_BACKWARD, 0, self.rows[INITIAL])]
 
@@ -177,7 +180,12 @@ class Schedule:
         edges, nodes = len(self.view.sources), self.view.size
         owner = number if self.training else None  # only a backward pass needs them kept
         kept = {"edge_weights": edges, "edge_scores": edges, "node_terms": nodes}
-        passing = {"out_weights": edges, "edge_grads": edges, "own_terms": nodes, "node_grads": nodes}
+        passing = {
+            "out_weights": edges,
+            "edge_grads": edges,
+            "own_terms": nodes,
+            "node_grads": nodes,
+        }
         self._set(number, **{name: self._floats((name, owner), n) for name, n in kept.items()})
         self._set(number, **{name: self._floats(name, n) for name, n in passing.items()})
         if self.training:

@@ -45,7 +45,7 @@ def _read_member(context: Any, builder: Any, struct: Any, address: Any, name: st
 
 
 def declare(declaration: type) -> tuple[np.dtype, Any]:
-    """The dtype that Python fills in, and the function that makes an address readable to kernels."""
+    """The dtype that Python fills in, and the function with which kernels read an address."""
     struct = Struct(declaration)
 
     @intrinsic

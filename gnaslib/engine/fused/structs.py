@@ -1,7 +1,7 @@
 """The plain structs through which Python tells the kernels what to do.
 
 A matrix of any width is stored as panels of 32 columns, one after the other, with zeros in the
-spare columns. So `x[panel * pitch + i]` is a Row of node i, and kernels compile once for all widths.
+spare columns. So `x[panel * pitch + i]` is a Row of node i, and one kernel serves every width.
 """
 
 from enum import IntEnum

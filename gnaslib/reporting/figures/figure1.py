@@ -24,14 +24,23 @@ def draw(plan: Plan) -> Figure:
     canvas, right = Canvas(PAGE, 3.2), 3.6
     canvas.heading(0.1, 0.08, "(a) An example block")
     draw_block(canvas, 0.1, 0.3, POOL[0])
-    vectors = [f"({n}, {KIND_TITLES[kind]}, {act}, {prefix})" for n, (kind, act, prefix) in enumerate(POOL[0], 1)]
+    vectors = [
+        f"({n}, {KIND_TITLES[kind]}, {act}, {prefix})"
+        for n, (kind, act, prefix) in enumerate(POOL[0], 1)
+    ]
     lines = ["(index, layer, activation, prefix)", *vectors, f"({len(vectors) + 1}, EoB)"]
     canvas.text(0.1, 2.1, "\n".join([*lines, format_block(POOL[0])]), **CODE)
 
     canvas.heading(right, 0.08, "(b) An example architecture")
     draw_architecture(canvas, right, 0.2, parse_architecture(ARCHITECTURE, POOL), POOL)
-    canvas.text(right, 1.45, "A, B and C are blocks of the pool, and p is dropout.\nDashed arrows are residual inputs.")
-    vectors = [f"({n}, {part.replace(':', ', ')})" for n, part in enumerate(ARCHITECTURE.split(","), 1)]
+    canvas.text(
+        right,
+        1.45,
+        "A, B and C are blocks of the pool, and p is dropout.\nDashed arrows are residual inputs.",
+    )
+    vectors = [
+        f"({n}, {part.replace(':', ', ')})" for n, part in enumerate(ARCHITECTURE.split(","), 1)
+    ]
     lines = ["(index, block, dropout, alpha, prefix)", *vectors, f"({len(vectors) + 1}, EoB)"]
     canvas.text(right, 2.1, "\n".join([*lines, ARCHITECTURE]), **CODE)
     return canvas.figure

@@ -14,7 +14,7 @@ PIPELINE = (
     "pool of the\nbest blocks",
     "agent proposes\nan architecture",
     "train the\narchitecture",
-    "best model,\nretrained and tested",
+    "retrain and test\nthe best",
 )
 
 
@@ -27,7 +27,9 @@ def draw(plan: Plan) -> Figure:
         if number:
             canvas.text(state.x - 0.7125, 0.44, f"$A_{number}$", ha="center")
 
-    canvas.heading(0.1, 1.0, "(b) The standard architecture: eight copies of a block A, with dropout p")
+    canvas.heading(
+        0.1, 1.0, "(b) The standard architecture: eight copies of a block A, with dropout p"
+    )
     block, model = parse_block("gcn:relu:-1,gat:elu:0"), plan.config["model"]
     architecture = standard_architecture(block, model["dropout"], model["alpha"])
     draw_architecture(canvas, 0.1, 1.95 - ARCHITECTURE_HEIGHT, architecture, [block])

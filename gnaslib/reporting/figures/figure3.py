@@ -4,7 +4,13 @@ from matplotlib.figure import Figure
 
 from gnaslib.experiments.plan import Plan
 from gnaslib.experiments.searches import architecture_of, pool_of, ranking
-from gnaslib.reporting.diagrams import ARCHITECTURE_HEIGHT, Canvas, block_size, draw_architecture, draw_block
+from gnaslib.reporting.diagrams import (
+    ARCHITECTURE_HEIGHT,
+    Canvas,
+    block_size,
+    draw_architecture,
+    draw_block,
+)
 from gnaslib.reporting.labels import title
 from gnaslib.reporting.style import PAGE
 from gnaslib.space.codes import POOL_NAMES, Block
@@ -30,7 +36,9 @@ def draw(plan: Plan) -> Figure:
         best = ranking(search)[0]
         found = f"{best['depth']} layers, validation {best['reward']:.1%}"
         canvas.heading(MARGIN, top, f"({letter}) Table 5's winner on {title(dataset)}: {found}")
-        any_faint |= draw_architecture(canvas, MARGIN, top + 0.1, architecture_of(search, best), pool)
+        any_faint |= draw_architecture(
+            canvas, MARGIN, top + 0.1, architecture_of(search, best), pool
+        )
         top += ARCHITECTURE_HEIGHT + LABEL
     canvas.text(MARGIN, top, key + " Unfilled blocks never reach the output." * any_faint)
     return canvas.figure

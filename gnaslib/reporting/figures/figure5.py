@@ -21,12 +21,14 @@ def draw(plan: Plan) -> Figure:
         scores.fill_between(steps, best.min(0), best.max(0), color=colour, alpha=0.15, linewidth=0)
         floor = min(floor, best[:, len(steps) // 20].min())
         if "agent_loss" in logs[0]:
-            losses.plot(steps, np.mean([log["agent_loss"] for log in logs], 0), linewidth=0.8, **line)
+            losses.plot(
+                steps, np.mean([log["agent_loss"] for log in logs], 0), linewidth=0.8, **line
+            )
     # The first few candidates would flatten the part that matters.
     top = scores.dataLim.y1
     scores.set_ylim(floor - 0.3, top + 0.3)
     scores.set_ylabel("Best validation accuracy (%)")
-    scores.set_title(f"{title(plan.source)}: mean and range of {settings['seeds']} seeds")
+    scores.set_title(f"{title(plan.source)}\nmean and range of {settings['seeds']} seeds")
     losses.set(xlabel="Candidates", ylabel="DQN loss", yscale="log")
     figure.legend(loc="outside lower center", ncols=2, columnspacing=1)
     figure.align_ylabels()

@@ -34,4 +34,6 @@ def _panel(axes: Axes, plan: Plan, dataset: str, protocol: str) -> None:
     ends = [searched.min(), searched.max()]
     axes.plot(ends, ends, "--", color="grey", linewidth=0.8, label="Equal scores")
     axes.set(xlabel="Validation accuracy in the search (%)", ylabel="Accuracy when retrained (%)")
-    axes.set_title(f"{title(dataset)}, {PROTOCOL_TITLES[protocol]}\nwinner, retrained: {', '.join(changes)}")
+    axes.set_title(
+        f"{title(dataset)}, {PROTOCOL_TITLES[protocol]}\nwinner, retrained: {', '.join(changes)}"
+    )

@@ -15,7 +15,9 @@ def draw(plan: Plan) -> Figure:
     figure, record = chart(COLUMN, 2.9), plan.read(plan.smoothing())
     axes = figure.subplots()
     for model, colour, marker in zip(models_in(record), COLOURS, MARKERS, strict=False):
-        points = np.array([point for run in test_runs(record, model) for point in run["energy"]], float)
+        points = np.array(
+            [point for run in test_runs(record, model) for point in run["energy"]], float
+        )
         energy = pd.Series(points[:, 1]).groupby(points[:, 0]).median()
         label = f"{model}, test {clean_score(record, model).mean:.1f}%"
         if energy.isna().any():

@@ -15,7 +15,7 @@ NOTES = {
         "Until July 2022 Cornell's features and labels were a copy of Texas's. Cornell (2021) is "
         "that version, which the paper's time had; Cornell is the corrected one."
     ),
-    "Computers Photo": "Computers and Photo are their largest connected component, as in the paper.",
+    "Computers Photo": "As in the paper, Computers and Photo are their largest component.",
 }
 
 
@@ -32,7 +32,9 @@ def build(plan: Plan) -> Table:
             quoted = {"text": f"{paper[index]:,}", "value": paper[index]} if paper else {}
             rows.append({"quantity": name, **theirs, "text": "not in the paper", **quoted})
         share = statistics["homophily"]
-        rows.append({"quantity": "Edges within a class", **ours, "text": f"{share:.0%}", "value": share})
+        rows.append(
+            {"quantity": "Edges within a class", **ours, "text": f"{share:.0%}", "value": share}
+        )
     notes = [note for names, note in NOTES.items() if set(names.split()) & set(plan.datasets())]
     if any(map(is_synthetic, plan.datasets())):
         notes.append("The synthetic graphs are generated from a seed.")

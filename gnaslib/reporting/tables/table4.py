@@ -7,5 +7,7 @@ from gnaslib.reporting.table import Table
 
 def build(plan: Plan) -> Table:
     heading = "Table 4. Semi-supervised accuracy on the public split"
-    notes = [f"Each DeepGNAS model is a stage-two search over the blocks found on {title(plan.source)}."]
+    notes = [
+        f"Each DeepGNAS model is a stage-two search over the blocks found on {title(plan.source)}."
+    ]
     return comparison(plan, "public", heading, {"test": on_first_split}, notes)

@@ -1,0 +1,111 @@
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from gnaslib.data.readers import load_dataset
+from gnaslib.errors import GnasError
+from gnaslib.experiments.plan import Plan
+from gnaslib.jobs import evaluate as evaluating
+from gnaslib.jobs.datasets import describe
+from gnaslib.jobs.evaluate import evaluate
+from gnaslib.jobs.search import search
+from tests.conftest import TINY
+
+NAME = "synthetic_homophilous"
+DATASET = load_dataset(NAME)
+
+
+@pytest.fixture(autouse=True)
+def in_a_new_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def carry_out(plan, goal, dataset=DATASET, threads=1):
+    """Run a job and its ancestors, and return its entries without their times."""
+    for job in goal.lineage():
+        if job.folder == "datasets" and not plan.is_finished(job):
+            describe(plan, job, dataset)
+        elif not plan.is_finished(job):
+            (search if job.folder == "searches" else evaluate)(plan, job, dataset, threads)
+    return [entry | {"seconds": 0} for entry in plan.read(goal).entries]
+
+
+def test_scrambling_the_test_labels_changes_no_choice():
+    plan = Plan(
+        "demo", TINY | {"baselines": {"tune": True, "max_epochs": 2}, "evaluation": {"runs": 1}}
+    )
+    goals = plan.block_search(), plan.architecture_search(NAME, "public")
+    goals += plan.winner(NAME, "public"), plan.baselines(NAME, "public")
+    labels, test = DATASET.labels.copy(), DATASET.split("public").test
+    labels[test] = np.random.default_rng(0).permutation(labels[test])
+
+    honest = [entry for goal in goals for entry in carry_out(plan, goal)]
+    shutil.rmtree(plan.folder)
+    scrambled = [
+        entry for goal in goals for entry in carry_out(plan, goal, replace(DATASET, labels=labels))
+    ]
+
+    def column(entries, key):
+        return [entry.pop(key, None) for entry in entries]
+
+    assert column(honest, "test_accuracy") != column(scrambled, "test_accuracy")
+    assert column(honest, "key") != column(scrambled, "key")  # it hashes the data
+    assert honest == scrambled
+
+
+def test_a_search_goes_on_past_candidates_that_diverge():
+    plan = Plan(
+        "demo",
+        TINY
+        | {"search": {"blocks": 20}, "training": {"public": {"learning_rate": 3000, "epochs": 6}}},
+    )
+    trials = carry_out(plan, plan.block_search())
+    assert len(trials) == 20 and 0 < sum("failed" in trial for trial in trials) < 20
+
+
+def test_changed_data_is_never_mixed_with_stored_results():
+    plan = Plan("demo", TINY)
+    carry_out(plan, plan.block_search())
+    other = replace(DATASET, labels=DATASET.labels[::-1])
+    with pytest.raises(GnasError, match="files differ from those behind"):
+        carry_out(plan, plan.architecture_search(NAME, "public"), other)
+
+
+def test_more_runs_train_only_the_new_ones(monkeypatch):
+    plan, more = Plan("demo", TINY), Plan("demo", TINY | {"evaluation": {"runs": 3}})
+    before, trained, train = (
+        carry_out(plan, plan.winner(NAME, "public")),
+        [],
+        evaluating.train_and_test,
+    )
+    monkeypatch.setattr(
+        evaluating, "train_and_test", lambda *call: trained.append(call) or train(*call)
+    )
+    after = carry_out(more, more.winner(NAME, "public"))
+    assert (after[:2], len(after), len(trained)) == (before, 3, 1)
+
+
+def test_both_stages_and_an_evaluation_run_on_the_pyg_back_end():
+    plan = Plan("demo", TINY | {"backend": "pyg"})
+    assert [run["model"] for run in carry_out(plan, plan.smoothing())] == [
+        "GCN",
+        "GCNII",
+        "DeepGNAS",
+    ]
+
+
+def test_one_core_in_this_process_gives_the_tables_of_two_in_others(tiny_run):
+    from gnaslib.reporting.tables import ablations, table4, table5, table6
+
+    plan = Plan("demo", TINY)
+    for job in plan.jobs.values():
+        carry_out(plan, job)
+    for table in (table4, table5, table6, ablations):
+        stem = plan.output_folder / "tables" / table.__name__.rsplit(".")[-1]
+        table.build(plan).write(stem)
+        assert (
+            stem.with_suffix(".csv").read_bytes()
+            == (tiny_run / stem).with_suffix(".csv").read_bytes()
+        )
