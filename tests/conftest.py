@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -47,6 +48,13 @@ def snakemake(folder, *arguments, check=True, cores=2):
     )
     assert (done.returncode == 0) == check, done.stdout
     return done.stdout
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
 
 
 def configure(folder, settings):

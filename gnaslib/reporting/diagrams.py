@@ -36,8 +36,7 @@ class Canvas:
         self.axes.set_axis_off()
 
     def text(self, x: float, y: float, text: str, **style: Any) -> None:
-        style = {"ha": "left", "va": "top", "size": 7, "color": INK} | style
-        self.axes.text(x, y, text, **style)
+        self.axes.text(x, y, text, ha="left", va="top", size=7, color=INK).set(**style)
 
     def heading(self, x: float, y: float, text: str) -> None:
         self.text(x, y, text, size=8, weight="bold")

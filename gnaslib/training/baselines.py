@@ -8,13 +8,12 @@ import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
-from torch_geometric.nn import APPNP, GATConv, GCN2Conv, GCNConv, JumpingKnowledge
-from torch_geometric.nn.conv.gcn_conv import gcn_norm
+from torch_geometric.nn import GATConv, GCN2Conv, GCNConv, JumpingKnowledge
 from torch_geometric.utils import add_self_loops, dropout_edge, remove_self_loops, sort_edge_index
 
 from gnaslib.data.graph import Graph
 from gnaslib.engine.model import NodeModel
-from gnaslib.engine.pyg import TensorGraph, dropout, tensor_graph
+from gnaslib.engine.pyg import TensorGraph, dropout, propagate, tensor_graph
 from gnaslib.space.baselines import Baseline
 
 
@@ -123,14 +122,17 @@ class Arma(BaselineModel):
 
 
 class Appnp(Mlp):
+    """Not PyG's APPNP, whose edge dropout compounds from hop to hop until training fails."""
+
     def build(self, features: int, hidden: int, classes: int) -> None:
-        super().build(features, hidden, classes)
-        settings = self.settings
-        self.spread = APPNP(settings.hops, settings.alpha, settings.dropout, normalize=False)
-        self.edges = gcn_norm(self.graph.edges, num_nodes=self.graph.size, add_self_loops=False)
+        self.first = nn.Linear(features, hidden, bias=False)
+        self.last = nn.Linear(hidden, classes, bias=False)
 
     def logits(self, x: Tensor) -> Tensor:
-        return self.spread(super().logits(x), *self.edges)
+        x = own = super().logits(x)
+        for _ in range(self.settings.hops):
+            x = torch.lerp(propagate(self.drop(self.adjacency()), x), own, self.settings.alpha)
+        return x
 
 
 class JkNet(BaselineModel):

@@ -6,14 +6,13 @@ import resource
 import signal
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
 
 from gnaslib.experiments.plan import Plan
 from gnaslib.files import ROOT
-from tests.conftest import TINY, configure, snakemake, snakemake_command
+from tests.conftest import TINY, configure, snakemake, snakemake_command, wait_for
 from tests.jobs.test_jobs import DATASET, NAME, carry_out
 
 LONG = TINY | {
@@ -57,14 +56,6 @@ def start(job, threads=2, **options):
     return launch(
         [sys.executable, script, *settings, "--job", job.name, "--graph", "graph.npz"], **options
     )
-
-
-def wait_for(condition):
-    for _ in range(12_000):
-        if condition():
-            return
-        time.sleep(0.01)
-    pytest.fail("it never happened")
 
 
 def interrupt(process, job, stop):

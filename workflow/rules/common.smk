@@ -26,7 +26,7 @@ try:
     PLANS = {PLAN.preset: PLAN} | {
         name: Plan(name, OVERRIDES) for name in preset_names() if name != PLAN.preset
     }
-    # No rule can make a record that exists, so Snakemake treats it as a source file: it is never
+    # Nothing can make a record that exists, so Snakemake treats it as a source file. It is never
     # rebuilt or deleted, whatever the file times or flags, and it needs no dataset.
     UNFINISHED = {
         f"{plan.preset}/{job.folder}/{job.name}": (plan, job)
