@@ -1,3 +1,13 @@
-"""Graph neural architecture search. Importing this package loads nothing heavy."""
+"""Graph neural architecture search. `fit` and `load` import torch on first use, and not before."""
+
+from importlib import import_module
+from typing import Any
 
 __version__ = "0.1.0"
+__all__ = ["Model", "fit", "load"]
+
+
+def __getattr__(name: str) -> Any:
+    if name in __all__:
+        return getattr(import_module("gnaslib.fitting.api"), name)
+    raise AttributeError(f"module 'gnaslib' has no attribute '{name}'")

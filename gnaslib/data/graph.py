@@ -53,6 +53,7 @@ class Task:
     classes: int
     train: Labelled
     val: Labelled
+    metric: str = "accuracy"  # what scores the validation nodes
 
 
 @dataclass(frozen=True, eq=False)

@@ -65,35 +65,29 @@ def propagate(matrix: Tensor, x: Tensor) -> Tensor:
     return torch.sparse.mm(matrix, x, "sum") if x.is_cpu else matrix @ x
 
 
-class PygModel(NodeModel):
-    def __init__(self, program: Program, graph: Graph, weights: Weights, device: str) -> None:
+class PygNetwork(nn.Module):
+    """A Program and its weights, for any graph."""
+
+    def __init__(self, program: Program, weights: Weights) -> None:
         super().__init__()
         self.program = program
-        self.graph = tensor_graph(graph, device, weights["head_bias"].dtype)
-        self.weights = nn.ParameterDict({name: w.to(device) for name, w in weights.items()})
+        self.weights = nn.ParameterDict(weights)
 
-    def parameter_groups(self) -> tuple[list[nn.Parameter], list[nn.Parameter]]:
-        return (
-            [weight for name, weight in self.weights.items() if is_graph_weight(name)],
-            [weight for name, weight in self.weights.items() if not is_graph_weight(name)],
+    def forward(self, x: Tensor, graph: TensorGraph, rows: np.ndarray | None = None) -> Tensor:
+        for state in self.states(x, graph):
+            last = state
+        return self._linear(
+            "head", last if rows is None else last[rows], self.program.output_dropout
         )
 
-    def named_weights(self) -> Weights:
-        return {name: weight.detach() for name, weight in self.weights.items()}
-
-    def forward(self, rows: np.ndarray) -> Tensor:
-        for state in self.states():
-            last = state
-        return self._linear("head", last[rows], self.program.output_dropout)
-
-    def states(self) -> Iterator[Tensor]:
+    def states(self, x: Tensor, graph: TensorGraph) -> Iterator[Tensor]:
         """Yield h0, then the state that each layer has just added to."""
-        initial = F.relu(self._linear("encoder", self.graph.features, self.program.input_dropout))
+        initial = F.relu(self._linear("encoder", x, self.program.input_dropout))
         states = {INITIAL: initial}
         last_readers = {layer.source: layer for layer in self.program.layers}
         yield initial
         for index, layer in enumerate(self.program.layers):
-            output = self._layer(f"layer{index}", layer, states[layer.source], initial)
+            output = self._layer(f"layer{index}", layer, states[layer.source], initial, graph)
             if last_readers[layer.source] is layer:
                 del states[layer.source]
             earlier = states.get(layer.target)
@@ -104,16 +98,18 @@ class PygModel(NodeModel):
         x = dropout(x, rate, self.training)
         return x @ self.weights[f"{name}_weight"] + self.weights[f"{name}_bias"]
 
-    def _layer(self, name: str, layer: Layer, x: Tensor, initial: Tensor) -> Tensor:
+    def _layer(
+        self, name: str, layer: Layer, x: Tensor, initial: Tensor, graph: TensorGraph
+    ) -> Tensor:
         x = dropout(x, layer.dropout, self.training)
-        z = torch.lerp(self._aggregate(name, layer.kind, x), initial, layer.alpha)
+        z = torch.lerp(self._aggregate(name, layer.kind, x, graph), initial, layer.alpha)
         y = torch.addmm(z, z, self.weights[f"{name}_weight"], beta=1 - layer.beta, alpha=layer.beta)
         if layer.activation == "prelu":
             return F.prelu(y, self.weights[f"{name}_slope"].view(1))
         return ACTIVATIONS[layer.activation](y)  # type: ignore[operator]
 
-    def _aggregate(self, name: str, kind: str, x: Tensor) -> Tensor:
-        graph, source, target = self.graph, self.graph.source, self.graph.target
+    def _aggregate(self, name: str, kind: str, x: Tensor, graph: TensorGraph) -> Tensor:
+        source, target = graph.source, graph.target
         if kind == "gcn":
             return propagate(graph.normalised, x)
         if kind == "sage_mean":
@@ -132,3 +128,23 @@ class PygModel(NodeModel):
             scores = self.weights[f"{name}_temperature"].view(1) * cosine
         weights = softmax(scores, target, num_nodes=graph.size)
         return scatter(x.index_select(0, source) * weights[:, None], target, 0, graph.size)
+
+
+class PygModel(NodeModel):
+    def __init__(self, program: Program, graph: Graph, weights: Weights, device: str) -> None:
+        super().__init__()
+        self.graph = tensor_graph(graph, device, weights["head_bias"].dtype)
+        self.network = PygNetwork(program, weights).to(device)
+
+    def parameter_groups(self) -> tuple[list[nn.Parameter], list[nn.Parameter]]:
+        weights = self.network.weights.items()
+        return (
+            [weight for name, weight in weights if is_graph_weight(name)],
+            [weight for name, weight in weights if not is_graph_weight(name)],
+        )
+
+    def named_weights(self) -> Weights:
+        return {name: weight.detach() for name, weight in self.network.weights.items()}
+
+    def forward(self, rows: np.ndarray) -> Tensor:
+        return self.network(self.graph.features, self.graph, rows)

@@ -129,7 +129,9 @@ class Plan:
     def smoothing(self) -> Job:
         search = self.architecture_search(self.source, "public")
         runs = _seeds(self.config["ablations"]["runs"])
-        return self._retraining("smoothing", "smoothing", self.source, "public", runs, search)
+        # Without identity mapping, the search's decay would wipe out a plain GCN's weights.
+        more = {"recipe_changes": {"GCN": {"graph_weight_decay": 5e-4}}}
+        return self._retraining("smoothing", "smoothing", self.source, "public", runs, search, more)
 
     def baselines(self, dataset: str, protocol: str) -> Job:
         limits, methods = self.config["baselines"], {}

@@ -28,7 +28,8 @@ def selection(log: Record, settings: Json) -> Models:
     """Labelled by step in the search: the best candidates, and as many spread over the others."""
     ranked = ranking(log)
     best = min(len(ranked), (settings["candidates"] + 1) // 2)
-    spread = np.linspace(best - 1, len(ranked) - 1, settings["candidates"] - best + 1)
+    last = max(best - 1, 0.9 * (len(ranked) - 1))  # the worst tenth hardly trained at all
+    spread = np.linspace(best - 1, last, settings["candidates"] - best + 1)
     trials = (ranked[rank] for rank in sorted({*range(best), *spread.round().astype(int).tolist()}))
     return {str(trial["step"]): lower_as_in(log, architecture_of(log, trial)) for trial in trials}
 
@@ -47,11 +48,10 @@ def depths(log: Record, settings: Json) -> Models:
 
 
 def smoothing(log: Record, settings: Json) -> Models:
-    """The winner, and two `gcn` chains of its depth and first dropout."""
+    """The winner, and two `gcn` chains with its first dropout and at least its depth."""
     best = winner(log, settings)[WINNER]
-    gcnii = lower_as_in(
-        log, standard_architecture(chain("gcn"), best.input_dropout, 0.1, best.depth)
-    )
+    depth = max(best.depth, 32)
+    gcnii = lower_as_in(log, standard_architecture(chain("gcn"), best.input_dropout, 0.1, depth))
     plain = tuple(replace(layer, alpha=0.0, beta=1.0) for layer in gcnii.layers)
     return {"GCN": replace(gcnii, layers=plain), "GCNII": gcnii, WINNER: best}
 

@@ -52,11 +52,11 @@ def _runs(
 
 
 def _study(settings: Json, log: Record) -> LabelledRuns:
-    return [
-        run
-        for label, program in STUDIES[settings["study"]](log, settings).items()
-        for run in _runs(settings, {"model": label}, program, settings["recipe"], settings["runs"])
-    ]
+    runs: LabelledRuns = []
+    for label, program in STUDIES[settings["study"]](log, settings).items():
+        recipe = settings["recipe"] | settings.get("recipe_changes", {}).get(label, {})
+        runs += _runs(settings, {"model": label}, program, recipe, settings["runs"])
+    return runs
 
 
 def _baselines(settings: Json, run_all: Callable[[LabelledRuns], list[Json]]) -> list[Json]:
@@ -121,4 +121,4 @@ def _run_all(
                 results[key] = {"key": key, "seed": run.seed, **result}
                 journal.append(results[key])
                 progress.update(progress.done + 1)
-    return [fields | results[key] | fields for key, (fields, _) in zip(keys, runs, strict=True)]
+    return [results[key] | fields for key, (fields, _) in zip(keys, runs, strict=True)]

@@ -9,13 +9,15 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
 
 from gnaslib.reporting.labels import KIND_TITLES
-from gnaslib.reporting.style import COLOURS
+from gnaslib.reporting.style import COLOURS, PAGE
 from gnaslib.space.codes import DIRECT, KINDS, POOL_NAMES, RESIDUAL, Architecture, Block, leaves
 from gnaslib.space.program import lower
 
 INK, GREY = "#222222", "#888888"
 COLUMN_STEP, ROW_STEP = 0.88, 0.46
 ARCHITECTURE_STEP, ARCHITECTURE_HEIGHT = 0.69, 1.15
+MARGIN, GAP, LABEL = 0.1, 0.2, 0.22
+NARROWEST = 1.5  # a block's label needs this much
 
 
 class Box(NamedTuple):
@@ -123,6 +125,27 @@ def draw_block(canvas: Canvas, left: float, top: float, block: Block) -> None:
     )
     for node in leaves(block):
         canvas.arrow(boxes[node].side(0, 1), (boxes[node].x, total.side(0, -1)[1]))
+
+
+def flow(pool: list[Block], top: float) -> tuple[list[tuple[float, float]], float]:
+    """The corner of each block, wrapped to the page's width, and where the last row ends."""
+    corners, x, bottom = [], MARGIN, top
+    for block in pool:
+        width, height = block_size(block)
+        width = max(width, NARROWEST)
+        if x + width > PAGE:
+            x, top = MARGIN, bottom
+        corners.append((x, top))
+        x, bottom = x + width + GAP, max(bottom, top + LABEL + height)
+    return corners, bottom
+
+
+def draw_pool(
+    canvas: Canvas, pool: list[Block], corners: list[tuple[float, float]], labels: list[str]
+) -> None:
+    for block, (x, y), label in zip(pool, corners, labels, strict=False):
+        canvas.text(x, y, label)
+        draw_block(canvas, x, y + LABEL - 0.05, block)
 
 
 def draw_architecture(

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
-import seaborn as sns
 from matplotlib.figure import Figure
 
 from gnaslib.files import atomic
@@ -33,6 +32,8 @@ def chart(width: float, height: float) -> Figure:
 
 
 def save(draw: Callable[[], Figure], stem: Path) -> None:
+    import seaborn as sns  # takes seconds, which `gnas fit` cannot spare for the colours above
+
     with sns.plotting_context("paper"), sns.axes_style("ticks"), mpl.rc_context(RC):
         figure = draw()
         # Without dates, equal results give equal files.

@@ -74,9 +74,9 @@ def _checksum(line: Json) -> int:
 
 
 @contextmanager
-def open_journal(path: Path, header: Json, origin: Json) -> Iterator[Journal]:
-    """Resume or begin a journal, as its only writer. The lock ends with the process."""
-    lock = FileLock(path.with_suffix(".lock"), blocking=False)
+def writer_lock(path: Path) -> Iterator[None]:
+    """Be the only writer of `path`. The lock ends with the process, however that ends."""
+    lock = FileLock(path.with_name(f".{path.stem}.lock"), blocking=False)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         lock.acquire()
@@ -87,6 +87,13 @@ def open_journal(path: Path, header: Json, origin: Json) -> Iterator[Journal]:
     except OSError as error:
         raise write_error(path, error) from error
     try:
-        yield Journal(path, header, origin)
+        yield
     finally:
         lock.release()
+
+
+@contextmanager
+def open_journal(path: Path, header: Json, origin: Json) -> Iterator[Journal]:
+    """Resume or begin a journal, as its only writer."""
+    with writer_lock(path):
+        yield Journal(path, header, origin)

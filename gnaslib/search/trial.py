@@ -64,7 +64,7 @@ def run_trial(task: Task, runtime: Runtime, candidate: Candidate) -> Json:
         model, task, recipe, EarlyStopping(bar) if may_stop and bar is not None else None
     )
     return {
-        "reward": 0.0 if outcome.diverged else round(outcome.val_accuracy, 6),
+        "reward": 0.0 if outcome.diverged else round(outcome.val_score, 6),
         "best_epoch": outcome.best_epoch,
         "epochs": outcome.epochs,
         "depth": program.depth,

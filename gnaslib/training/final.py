@@ -35,7 +35,7 @@ def train_and_test(dataset: Dataset, runtime: Runtime, run: Run) -> Json:
 
         model = build_baseline(run.model, graph, dataset.classes, runtime.device)
     outcome = train(model, dataset.task(split), run.recipe)
-    result: Json = {"val_accuracy": round(outcome.val_accuracy, 6)}
+    result: Json = {"val_accuracy": round(outcome.val_score, 6)}
     if run.test:
         result["test_accuracy"] = round(accuracy(model, dataset.labelled(split.test)), 6)
         result["test_nodes"] = len(split.test)

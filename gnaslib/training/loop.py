@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
@@ -14,12 +13,13 @@ from gnaslib.data.graph import Labelled, Task
 from gnaslib.engine.model import NodeModel, training_arithmetic
 from gnaslib.space.recipe import Recipe
 from gnaslib.training.adam import Adam
+from gnaslib.training.metrics import METRICS
 from gnaslib.training.stopping import Epoch
 
 
 @dataclass(frozen=True)
 class Outcome:
-    val_accuracy: float  # at the kept epoch
+    val_score: float  # the task's metric, at the kept epoch
     best_epoch: int  # 1-based; 0 if training diverged at once
     epochs: int
     diverged: bool
@@ -41,7 +41,7 @@ def run_epochs(model: NodeModel, task: Task, recipe: Recipe) -> Iterator[Epoch]:
         with torch.no_grad():
             logits = model.eval()(task.val.rows)
             val_loss = F.cross_entropy(logits, val_labels).item()
-        yield Epoch(_accuracy(logits, task.val), val_loss)
+        yield Epoch(METRICS[task.metric](logits.numpy(force=True), task.val.labels), val_loss)
 
 
 def train(
@@ -58,24 +58,19 @@ def train(
         for number, epoch in enumerate(islice(run_epochs(model, task, recipe), recipe.epochs), 1):
             if diverged := not math.isfinite(epoch.loss):
                 break
-            score = epoch.accuracy if recipe.keep_best == "accuracy" else -epoch.loss
+            score = epoch.score if recipe.keep_best == "accuracy" else -epoch.loss
             if score > best_score:
                 best, best_score, best_number = epoch, score, number
                 _copy(parameters, kept)
             if number - best_number == recipe.patience or (should_stop and should_stop(epoch)):
                 break
     _copy(kept, parameters)
-    return Outcome(best.accuracy, best_number, number, diverged)
+    return Outcome(best.score, best_number, number, diverged)
 
 
 def accuracy(model: NodeModel, nodes: Labelled) -> float:
     with training_arithmetic(), torch.no_grad():
-        return _accuracy(model.eval()(nodes.rows), nodes)
-
-
-def _accuracy(logits: Tensor, nodes: Labelled) -> float:
-    right = logits.numpy(force=True).argmax(1) == nodes.labels
-    return int(np.count_nonzero(right)) / len(right)
+        return METRICS["accuracy"](model.eval()(nodes.rows).numpy(force=True), nodes.labels)
 
 
 def _copy(sources: list[Tensor], targets: list[Tensor]) -> None:

@@ -21,7 +21,9 @@ def dirichlet_energies(
     positions = [0, *(layer.position for layer in program.layers)]
     energies: list[list[float | None]] = []
     with torch.no_grad():
-        for position, x in zip(positions, model.states(), strict=True):
+        for position, x in zip(
+            positions, model.network.states(model.graph.features, model.graph), strict=True
+        ):
             rough = (x * (x - propagate(model.graph.normalised, x))).sum() / x.square().sum()
             energies.append([position, float(f"{rough:.4g}") if rough.isfinite() else None])
     return energies

@@ -21,7 +21,7 @@ MIN_VALIDATION_NODES = 200
 class Epoch(NamedTuple):
     """Scores on the validation nodes."""
 
-    accuracy: float
+    score: float  # accuracy, unless the task names another metric
     loss: float
 
 
@@ -39,8 +39,8 @@ class EarlyStopping:
 
     def __call__(self, epoch: Epoch) -> bool:
         self.idle += 1
-        if epoch.accuracy > self.best:
-            self.best, self.idle = epoch.accuracy, 0
+        if epoch.score > self.best:
+            self.best, self.idle = epoch.score, 0
         if epoch.loss < self.loss * (1 - LOSS_DROP):
             self.loss, self.idle = epoch.loss, 0
         return self.idle >= (CONTENDER_PATIENCE if self.best >= self.bar else PATIENCE)

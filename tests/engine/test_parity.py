@@ -67,7 +67,7 @@ def oracle(program, graph, weights, rows, masks, upstream):
     with mock.patch.object(pyg, "dropout", lambda x, *_: x.to_dense() * next(masks)):
         logits = model(rows)
     logits.backward(upstream.double())
-    gradients = {name: weight.grad for name, weight in model.weights.items()}
+    gradients = {name: weight.grad for name, weight in model.network.weights.items()}
     with torch.no_grad():
         return {"training": logits.detach(), "evaluation": model.eval()(rows), **gradients}
 

@@ -55,7 +55,7 @@ def test_the_model_keeps_its_best_epoch_and_patience_counts_from_it():
     model = build_model(PROGRAM, TASK.graph, 3, Runtime())
     outcome = train(model, TASK, Recipe(patience=7))
     assert outcome.epochs == outcome.best_epoch + 7
-    assert accuracy(model, TASK.val) == outcome.val_accuracy > 0.8
+    assert accuracy(model, TASK.val) == outcome.val_score > 0.8
 
 
 @pytest.mark.parametrize("method", BASELINES)

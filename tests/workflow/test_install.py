@@ -30,7 +30,9 @@ def test_an_installed_package_reproduces_the_demo(source, clone, tmp_path):
         run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", clone)
         (package,) = (tmp_path / "dist").glob("*.whl")
     run(sys.executable, "-m", "venv", environment)
-    run(environment / "bin/python", "-m", "pip", "install", "-c", ROOT / "requirements.txt", package)
+    run(
+        environment / "bin/python", "-m", "pip", "install", "-c", ROOT / "requirements.txt", package
+    )
     shutil.rmtree(clone)
     installed = sorted(environment.rglob("gnaslib/**/*"))
 

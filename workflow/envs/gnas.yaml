@@ -14,7 +14,7 @@ dependencies:
       - matplotlib>=3.10
       - numba>=0.63
       - numpy>=2.0
-      - pandas>=2.2
+      - pandas>=3.0
       - platformdirs>=4.3
       - pyyaml>=6.0
       - scipy>=1.15

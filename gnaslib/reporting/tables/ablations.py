@@ -22,7 +22,7 @@ def build(plan: Plan) -> Table:
         "All figures are measured. The three stage-two searches share one pool of blocks.",
         f"The last rows retrain the winner of '{STRATEGY_TITLES[plan.strategy]}' with one part "
         "left out (alpha = 0; beta = 1; residual inputs replaced by direct ones). "
-        "They involve no new search.",
+        "They involve no new search, and a winner that never used a part scores the same.",
         cells.SMALL_SETS,
     ]
     return Table("Ablations", cells.frame(rows), ["method", "figure"], notes + caveats(plan))

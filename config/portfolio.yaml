@@ -1,0 +1,23 @@
+# The candidates that `gnas fit` tries before it searches at random, cheapest first.
+# Values must be among the OPTIONS of gnaslib/fitting/candidates.py.
+
+shared:
+  copies: 1
+  hidden: 64
+  dropout: 0.5
+  alpha: 0.1
+  identity_mapping: true
+  learning_rate: 0.01
+  graph_weight_decay: 5.0e-4
+  linear_weight_decay: 5.0e-4
+
+models:
+  # Every report sets the chosen model beside these two.
+  MLP: {block: null, identity_mapping: false}
+  GCN: {block: "gcn:relu:-1,gcn:relu:1", alpha: 0.0, identity_mapping: false}
+
+  # Large graphs with many labels want little regularisation.
+  GCNII, 2 layers:
+    {block: "gcn:relu:-1,gcn:relu:1", alpha: 0.3, dropout: 0.1, graph_weight_decay: 5.0e-5, linear_weight_decay: 5.0e-6}
+  GCNII, 16 layers:
+    {block: "gcn:relu:-1,gcn:relu:1,gcn:relu:2,gcn:relu:3", copies: 4, graph_weight_decay: 0.01}

@@ -1,0 +1,1 @@
+"""Users' own graphs: from the files that they have to numbers."""

@@ -1,0 +1,113 @@
+"""Time and memory: what there is, and how large a candidate they allow."""
+
+import math
+import re
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import psutil
+
+from gnaslib.data.catalog import DatasetInfo
+from gnaslib.data.graph import Task
+from gnaslib.errors import GnasError
+from gnaslib.experiments.cost import START_MB, epoch_seconds, training_mb
+from gnaslib.fitting.candidates import Candidate
+
+SEARCH_SHARE = 0.7  # of the time after loading; the rest retrains the finalists
+CANDIDATE_SHARE = 1 / 6  # of the search's time, at most, for one candidate
+USUAL_EPOCHS, FEWEST_EPOCHS = 120, 40
+THREADS_FROM_NODES = 50_000  # a training this large keeps several cores busy by itself
+MB_PER_FILE_MB = 8  # text, its cells, and the matrices made from them
+UNITS = {"": 1, "s": 1, "m": 60, "h": 3600}
+
+
+def parse_duration(duration: str | float) -> float:
+    match = re.fullmatch(r"(\d+\.?\d*) ?(?:([smh])[a-z]*)?", str(duration).strip().lower())
+    if not match or not float(match[1]) or str(duration).endswith("ms"):
+        raise GnasError(f"'{duration}' is not a time. Write it as in 90s, 10m or 1.5h.")
+    return float(match[1]) * UNITS[match[2] or ""]
+
+
+def available_mb() -> float:
+    limit = Path("/sys/fs/cgroup/memory.max")  # a container's or a cluster job's
+    cap = limit.read_text().strip() if limit.exists() else "max"
+    return min(psutil.virtual_memory().available, math.inf if cap == "max" else int(cap)) / 1e6
+
+
+def require_memory(needed_mb: float, what: str) -> None:
+    if needed_mb > (available := available_mb()):
+        raise GnasError(
+            f"{what} needs about {needed_mb / 1000:.1f} GB of memory, and {available / 1000:.1f} "
+            "GB are available. Use a larger machine, or fewer nodes or features."
+        )
+
+
+def require_memory_for(paths: list[Path]) -> None:
+    """Judged by size alone, before anything is read. Packed files are taken to grow threefold."""
+    packed = (".gz", ".parquet", ".pq")
+    size = sum(path.stat().st_size * (3 if path.suffix.lower() in packed else 1) for path in paths)
+    require_memory(MB_PER_FILE_MB * size / 1e6, f"Reading {', '.join(map(str, paths))}")
+
+
+class Budget:
+    """With `seconds` of None there are no deadlines, and nothing here reads the clock."""
+
+    def __init__(
+        self, task: Task, seconds: float | None, start: float, cores: int, processes: bool
+    ) -> None:
+        graph = task.graph
+        counts = graph.size, graph.undirected_edges, graph.features.shape[1], task.classes
+        self.shape = DatasetInfo("", "", "", (), *counts, graph.features.nnz)
+        smallest = training_mb(self.shape, 2, 64, fused=True)
+        require_memory(smallest - START_MB, f"Training on {graph.size:,} nodes")
+        roomy = int(available_mb() // (2 * smallest))
+        self.workers = (
+            max(1, min(cores, roomy)) if processes and graph.size < THREADS_FROM_NODES else 1
+        )
+        self.threads = cores // self.workers
+        self.worker_mb = START_MB + 0.7 * available_mb() / self.workers
+        self.seconds, self.start = seconds, start
+        self.modelled = self.measured = 0.0
+        self.end = self.search_end = self.candidate_seconds = math.inf
+
+    def begin(self, spent: float) -> None:
+        """Set the deadlines. `spent` is how far an interrupted run had come."""
+        now = time.time()
+        self.start = min(self.start, now - spent)
+        if self.seconds is not None:
+            # Predicting, testing and writing come after the last training.
+            closing = (
+                1.5
+                + 0.01 * self.seconds
+                + 3e-5 * self.shape.nodes
+                + 2e-7 * self.shape.feature_entries
+            )
+            self.end = self.start + self.seconds - closing
+            loaded = self.start if spent else now
+            self.search_end = loaded + SEARCH_SHARE * (self.end - loaded)
+            self.candidate_seconds = CANDIDATE_SHARE * (self.search_end - loaded)
+
+    def observe(self, candidate: Candidate, epochs: int, seconds: float) -> None:
+        self.modelled += epochs * self._epoch_seconds(candidate)
+        self.measured += seconds
+
+    def sized(self, candidate: Candidate) -> Candidate:
+        """With fewer blocks, and then fewer epochs, until it fits."""
+        speed = self.measured / self.modelled if self.modelled else 1 / self.threads
+        while True:
+            program = candidate.program
+            epochs = self.candidate_seconds / (speed * self._epoch_seconds(candidate))
+            fits = (
+                training_mb(self.shape, len(program.layers), program.hidden, True) <= self.worker_mb
+            )
+            if (fits and epochs >= USUAL_EPOCHS) or not (shallower := candidate.shallower()):
+                break
+            candidate = shallower
+        allowed = int(min(candidate.recipe.epochs, max(epochs, FEWEST_EPOCHS)))
+        return replace(candidate, recipe=replace(candidate.recipe, epochs=allowed))
+
+    def _epoch_seconds(self, candidate: Candidate) -> float:
+        return epoch_seconds(
+            self.shape, len(candidate.program.layers), candidate.hidden, fused=True
+        )
