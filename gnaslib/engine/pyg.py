@@ -137,7 +137,7 @@ class PygModel(NodeModel):
         self.network = PygNetwork(program, weights).to(device)
 
     def parameter_groups(self) -> tuple[list[nn.Parameter], list[nn.Parameter]]:
-        weights = self.network.weights.items()
+        weights = list(self.network.weights.items())
         return (
             [weight for name, weight in weights if is_graph_weight(name)],
             [weight for name, weight in weights if not is_graph_weight(name)],
