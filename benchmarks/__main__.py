@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 from tabulate import tabulate
 
-from benchmarks import epochs, fit, interfaces, memory, stopping
+from benchmarks import accuracy, epochs, fit, interfaces, memory, stopping
 from gnaslib.jobs.origin import origin
 from gnaslib.records import Json
 
@@ -31,6 +31,7 @@ def main(names: tuple[str, ...], yardstick: Path | None) -> None:
         "memory": partial(memory.memory, yardstick),
         "commands": interfaces.commands,
         "fit": fit.fits,
+        "baselines": accuracy.baselines,
     }
     if unknown := set(names) - set(sections):
         raise click.UsageError(f"No benchmark '{min(unknown)}'. Use any of: {', '.join(sections)}.")

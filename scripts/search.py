@@ -1,22 +1,18 @@
-from pathlib import Path
-
 import click
 
-from gnaslib.cli.rules import graph_option, job_option, logged, planned, threads_option
+from gnaslib.cli.rules import job_options, threads_option
 from gnaslib.data.graph import Dataset
+from gnaslib.experiments.job import Job
 from gnaslib.experiments.plan import Plan
 from gnaslib.jobs.search import search
 
 
 @click.command()
-@job_option
-@graph_option
 @threads_option
-@logged
-@planned
-def main(plan: Plan, job: str, graph: Path, threads: int) -> None:
+@job_options
+def main(plan: Plan, job: Job, dataset: Dataset, threads: int) -> None:
     """Run or resume a search, and publish its log."""
-    search(plan, plan.job(job), Dataset.load(graph), threads)
+    search(plan, job, dataset, threads)
 
 
 if __name__ == "__main__":

@@ -10,13 +10,12 @@ from typing import Any
 
 import click
 
+from gnaslib.data.graph import Dataset
 from gnaslib.experiments.plan import Plan
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 Command = Callable[..., None]
 
-graph_option = click.option("--graph", required=True, type=FILE, help="Made by prepare.py.")
-job_option = click.option("--job", required=True, help="The result's name, without .jsonl.")
 threads_option = click.option("--threads", default=1, type=click.IntRange(min=1))
 
 
@@ -52,5 +51,19 @@ def planned(command: Command) -> Command:
     @functools.wraps(command)
     def run(preset: str, overrides: str, **options: Any) -> None:
         command(plan=Plan(preset, json.loads(overrides)), **options)
+
+    return run
+
+
+def job_options(command: Command) -> Command:
+    """Add all that names a job, and pass the command its Plan, the Job and the Dataset."""
+
+    @click.option("--job", required=True, help="The result's name, without .jsonl.")
+    @click.option("--graph", required=True, type=FILE, help="Made by prepare.py.")
+    @logged
+    @planned
+    @functools.wraps(command)
+    def run(plan: Plan, job: str, graph: Path, **options: Any) -> None:
+        command(plan=plan, job=plan.job(job), dataset=Dataset.load(graph), **options)
 
     return run

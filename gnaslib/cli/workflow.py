@@ -39,7 +39,7 @@ def estimate(preset: str | None, cores: int) -> None:
     from gnaslib.experiments.estimate import estimate_table
     from gnaslib.experiments.plan import Plan
 
-    overrides = (read_yaml(USER_CONFIG) if USER_CONFIG.exists() else None) or {}
+    overrides = (read_yaml(USER_CONFIG.resolve()) if USER_CONFIG.exists() else None) or {}
     plan = Plan(preset or overrides.get("preset", BASE_PRESET), overrides)
     pending = [job for job in plan.jobs.values() if not plan.is_finished(job)]
     click.echo(estimate_table(pending, min(cores, plan.config["threads"])))

@@ -54,7 +54,7 @@ def _parse(info: DatasetInfo, paths: dict[str, Path]) -> Dataset:
         raw.mkdir(parents=True)
         for path in paths.values():
             shutil.copyfile(path, raw / path.name)
-        data = _read_with_pyg(info, raw)
+        data, features = _read_with_pyg(info, raw)
     masks = {}
     if "public" in info.protocols:
         masks["public"] = np.array([[data[mask].numpy() for mask in MASKS]])
@@ -63,22 +63,29 @@ def _parse(info: DatasetInfo, paths: dict[str, Path]) -> Dataset:
     if any(mask.shape[-1] != data.num_nodes for mask in masks.values()):
         raise ValueError(f"the splits are not for {data.num_nodes} nodes")
     data.validate()
-    features = row_normalised(sparse.csr_array(data.x.numpy()))
-    return Dataset(Graph(features, data.edge_index.numpy()), data.y.numpy(), masks)
+    return Dataset(Graph(row_normalised(features), data.edge_index.numpy()), data.y.numpy(), masks)
 
 
-def _read_with_pyg(info: DatasetInfo, raw: Path) -> Any:
+def _read_with_pyg(info: DatasetInfo, raw: Path) -> tuple[Any, sparse.csr_array]:
+    """PyG's `Data`, and its features as a sparse matrix."""
     from torch_geometric import datasets, io  # slow to import, and built-in graphs do without
-
-    if info.reader == "planetoid":
-        return io.read_planetoid_data(str(raw), info.name)
-    if info.reader == "npz":
-        return io.read_npz(str(next(raw.iterdir())))
 
     class QuietWebKB(datasets.WebKB):
         log = property(lambda self: False, lambda self, value: None)
 
-    return QuietWebKB(str(raw.parents[1]), raw.parent.name)[0]
+    if info.reader == "npz":
+        arrays = dict(np.load(next(raw.iterdir())))
+        entries = tuple(arrays[f"attr_{part}"] for part in ("data", "indices", "indptr"))
+        words = sparse.csr_array(entries, shape=tuple(arrays["attr_shape"])) > 0  # as PyG has it
+        # PyG would make them dense, which takes 1.4 GB for Physics, so it gets one column.
+        one = words[:, :1]
+        stand_in = {f"attr_{p}": getattr(one, p) for p in ("data", "indices", "indptr", "shape")}
+        return io.parse_npz(arrays | stand_in), words
+    if info.reader == "planetoid":
+        data = io.read_planetoid_data(str(raw), info.name)
+    else:
+        data = QuietWebKB(str(raw.parents[1]), raw.parent.name)[0]
+    return data, sparse.csr_array(data.x.numpy())
 
 
 def _largest_component(dataset: Dataset) -> Dataset:

@@ -22,7 +22,10 @@ BASE_PRESET = "paper"
 @cache
 def read_yaml(path: Path) -> Json:
     """The caller must not change what it gets."""
-    return yaml.safe_load(path.read_text(encoding="utf-8"))
+    try:
+        return yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise GnasError(f"{path} is not valid YAML: {error}") from error
 
 
 def preset_names() -> list[str]:

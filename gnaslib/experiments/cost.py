@@ -49,9 +49,8 @@ def training_mb(info: DatasetInfo, layers: float, hidden: int, fused: bool) -> f
 
 
 def parsing_mb(dataset: str) -> int:
-    """PyG's readers hold the features dense."""
     info = lookup(dataset)
-    return round(START_MB + 10 * info.nodes * info.features / 1e6)
+    return round(START_MB + 150 * (info.feature_entries + info.edges) / 1e6)
 
 
 def _baseline_shape(option: Json) -> tuple[float, int, bool]:

@@ -14,8 +14,9 @@ from gnaslib.errors import GnasError
 from gnaslib.experiments.cost import START_MB, epoch_seconds, training_mb
 from gnaslib.fitting.candidates import Candidate
 
-SEARCH_SHARE = 0.7  # of the time after loading; the rest retrains the finalists
-CANDIDATE_SHARE = 1 / 6  # of the search's time, at most, for one candidate
+# The most, of the time after loading, that goes to one candidate and to retraining the finalists.
+CANDIDATE_SHARE, RETRAINING_SHARE = 1 / 6, 0.3
+RETRAININGS = 3
 USUAL_EPOCHS, FEWEST_EPOCHS = 120, 40
 THREADS_FROM_NODES = 50_000  # a training this large keeps several cores busy by itself
 MB_PER_FILE_MB = 8  # text, its cells, and the matrices made from them
@@ -69,7 +70,7 @@ class Budget:
         self.worker_mb = START_MB + 0.7 * available_mb() / self.workers
         self.seconds, self.start = seconds, start
         self.modelled = self.measured = 0.0
-        self.end = self.search_end = self.candidate_seconds = math.inf
+        self.end = self.retraining_seconds = self.candidate_seconds = math.inf
 
     def begin(self, spent: float) -> None:
         """Set the deadlines. `spent` is how far an interrupted run had come."""
@@ -84,13 +85,19 @@ class Budget:
                 + 2e-7 * self.shape.feature_entries
             )
             self.end = self.start + self.seconds - closing
-            loaded = self.start if spent else now
-            self.search_end = loaded + SEARCH_SHARE * (self.end - loaded)
-            self.candidate_seconds = CANDIDATE_SHARE * (self.search_end - loaded)
+            usable = self.end - (self.start if spent else now)
+            self.retraining_seconds = RETRAINING_SHARE * usable
+            self.candidate_seconds = CANDIDATE_SHARE * usable
 
-    def observe(self, candidate: Candidate, epochs: int, seconds: float) -> None:
-        self.modelled += epochs * self._epoch_seconds(candidate)
-        self.measured += seconds
+    def search_end(self, round_seconds: float) -> float:
+        """Leaves the finalists what their rounds need, or nothing if not even one would fit."""
+        if round_seconds > self.retraining_seconds:
+            return self.end
+        return self.end - min(self.retraining_seconds, (RETRAININGS + 1) * round_seconds)
+
+    def observe(self, candidate: Candidate, epoch_seconds: float) -> None:
+        self.modelled += self._epoch_seconds(candidate)
+        self.measured += epoch_seconds
 
     def sized(self, candidate: Candidate) -> Candidate:
         """With fewer blocks, and then fewer epochs, until it fits."""

@@ -46,6 +46,10 @@ class History:
     def finalists(self) -> list[Json]:
         return self.ranking[:FINALISTS]
 
+    def round_seconds(self) -> float:
+        """How long it takes to retrain each finalist once."""
+        return sum(entry["seconds"] for entry in self.finalists()) / self.budget.workers
+
     def retrainings(self, entry: Json) -> list[Json]:
         """A finalist's runs on fresh seeds, leaving out any that the clock cut short."""
         return [run for run in self._retrained if run["name"] == entry["name"]]
@@ -74,9 +78,7 @@ class History:
     def _file(self, entry: Json) -> None:
         if "candidate" not in entry:  # a repeat, or one that came after the deadline
             return
-        self.budget.observe(
-            Candidate.from_json(entry["candidate"]), entry["epochs"], entry["seconds"]
-        )
+        self.budget.observe(Candidate.from_json(entry["candidate"]), entry["epoch_seconds"])
         if entry["stage"] == FINAL and "cut" not in entry:
             insort(self._retrained, entry, key=lambda run: run["step"])
         elif entry["stage"] != FINAL and "failed" not in entry:

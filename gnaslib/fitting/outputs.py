@@ -28,7 +28,7 @@ def claim(folder: Path, identity: Json, overwrite: bool) -> bool:
         stored = None
     ours = isinstance(stored, dict) and "identity" in stored
     # A run that never trained a model has nothing to lose.
-    overwrite |= ours and not any(folder.rglob("*.safetensors"))
+    overwrite |= ours and not any([*folder.glob(PREDICTIONS), *folder.rglob("*.safetensors")])
     if ours and not overwrite:
         assert stored
         check_format(path, stored)

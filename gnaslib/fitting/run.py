@@ -22,7 +22,7 @@ from gnaslib.errors import GnasError
 from gnaslib.fitting import outputs
 from gnaslib.fitting.assessment import WINNER, assess
 from gnaslib.fitting.budget import Budget
-from gnaslib.fitting.candidates import Candidate
+from gnaslib.fitting.candidates import RECIPE, Candidate
 from gnaslib.fitting.history import BASELINES, History
 from gnaslib.fitting.model import Model, logits_of
 from gnaslib.fitting.report import write_report
@@ -169,7 +169,7 @@ class Fit:
             test=self._test(history, run, threads) if finished else None,
             finished=finished,
             trials=len(leaderboard),
-            notes=self.graph.notes,
+            notes=self.graph.notes + _hurried(history, run),
         )
         model.save(folder)
         outputs.write_predictions(
@@ -208,6 +208,17 @@ class Fit:
         for column in (self.graph.ids, self.graph.labels, self.targets.parts):
             content.update(pd.util.hash_pandas_object(column, index=False).to_numpy().tobytes())
         return {"data": content.hexdigest()[:16], "settings": vars(self.settings)}
+
+
+def _hurried(history: History, run: Json) -> list[str]:
+    """A lead over a baseline that the clock stopped says little about the search."""
+    shown = [run, *(entry for entry in history.ranking if entry["name"] in BASELINES)]
+    return [
+        f"The time limit ended the training of {entry['name']} after {entry['epochs']} epochs."
+        for entry in {entry["name"]: entry for entry in shown}.values()
+        if "cut" in entry
+        or entry["epochs"] == entry["candidate"]["recipe"]["epochs"] < RECIPE.epochs
+    ]
 
 
 def _leaderboard(history: History) -> pd.DataFrame:

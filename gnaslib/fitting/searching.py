@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from gnaslib.fitting.budget import RETRAININGS
 from gnaslib.fitting.candidates import (
     RECIPE,
     Candidate,
@@ -28,7 +29,6 @@ from gnaslib.space.spaces import ArchitectureSpace, BlockSpace, Code, ModelSpace
 
 LAG = 8  # under --trials, where the cores must not change the result
 ENDLESS = 10**9
-RETRAININGS = 3
 BLOCK_SHARE, POOL = 0.6, 3  # of the DQN's trials, and of its blocks, as in the paper
 
 
@@ -47,7 +47,8 @@ class Stage:
 
     def job(self, code: Code, earlier: list[Json]) -> Trial:
         budget, seed = self.search.budget, derive_seed(self.search.seed, self.key(code))
-        return Trial(budget.sized(self.candidate(code)), seed, budget.search_end)
+        deadline = budget.search_end(self.search.history.round_seconds())
+        return Trial(budget.sized(self.candidate(code)), seed, deadline)
 
     def submit(self, ticket: int, job: Trial) -> None:
         self.pending += 1
@@ -99,8 +100,7 @@ class Search:
         finalists = self.history.finalists()
         done = {entry["step"] for entry in self.history.stage(FINAL)}
         runs = [(repeat, entry) for repeat in range(RETRAININGS) for entry in finalists]
-        round_seconds = sum(entry["seconds"] for entry in finalists) / self.budget.workers
-        if round_seconds > self.budget.end - time.time():
+        if self.history.round_seconds() > self.budget.end - time.time():
             return
         missing = [step for step in range(len(runs)) if step not in done]
         for step in missing:

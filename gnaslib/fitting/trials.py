@@ -3,6 +3,7 @@
 import time
 from typing import NamedTuple
 
+import numpy as np
 import torch
 
 from gnaslib.data.graph import Task
@@ -20,16 +21,16 @@ class Trial(NamedTuple):
 
 def run_trial(task: Task, runtime: Runtime, trial: Trial) -> Json:
     candidate, seed, deadline = trial
-    start = last = time.time()
+    start = time.time()
     if start > deadline:
         return {"reward": 0.0, "skipped": True}
-    cut = False
+    ends, cut = [start], False
 
     def out_of_time(_: object) -> bool:
         """Would one more epoch, as long as the last, end after the deadline?"""
-        nonlocal last, cut
-        now = time.time()
-        cut, last = 2 * now - last > deadline, now
+        nonlocal cut
+        ends.append(time.time())
+        cut = 2 * ends[-1] - ends[-2] > deadline
         return cut
 
     with torch.random.fork_rng(devices=[]):  # a caller's own random numbers go on undisturbed
@@ -42,6 +43,8 @@ def run_trial(task: Task, runtime: Runtime, trial: Trial) -> Json:
         "seed": seed,
         "epochs": outcome.epochs,
         "seconds": round(time.time() - start, 3),
+        # The median leaves out the first epoch, which also lays out the graph.
+        "epoch_seconds": round(float(np.median(np.diff([*ends, time.time()]))), 6),
         "weights": {name: weight.numpy() for name, weight in model.named_weights().items()},
         **({"failed": "diverged"} if outcome.diverged else {}),
         **({"cut": True} if cut else {}),

@@ -96,6 +96,7 @@ def test_every_form_gives_the_clean_result(form):
         headless(EDGES),
         "% comment\n" + headless(EDGES).replace(",", "   "),
         headless(EDGES).replace("\n", ",0.5\n"),
+        ",0,1\n" + "".join(f"{n},{line}\n" for n, line in enumerate(headless(EDGES).split())),
         "follower,followed\n" + headless(EDGES),
         "weight,from,to\n" + "".join(f"1,{line}\n" for line in headless(EDGES).split()),
     ],

@@ -168,7 +168,7 @@ def test_a_time_limit_is_kept_by_a_clock_that_ticks_each_epoch(monkeypatch):
 
     monkeypatch.setattr(time, "time", tick)
     assert fit(limit=("--time", "30s")).exit_code == 0
-    assert 1020 < now[0] < 1030 and summary()["trials"] > 3
+    assert 1024 < now[0] < 1030 and summary()["trials"] > 3
     assert "No model was trained" in fit(out="short", limit=("--time", "1s")).stderr
 
 
@@ -177,7 +177,7 @@ def test_candidates_shrink_to_the_time():
     plan.begin(0)
     deep = RecipeSpace().candidate(portfolio()["GCNII, 16 layers"])
     assert plan.sized(deep) == deep
-    plan.observe(deep, epochs=10, seconds=20)
+    plan.observe(deep, epoch_seconds=2)
     assert plan.sized(deep).program.depth == 4 and plan.sized(deep).recipe.epochs < 400
 
 

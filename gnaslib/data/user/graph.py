@@ -10,12 +10,13 @@ from scipy import sparse
 from gnaslib.data.user.graph_files import GRAPH_KINDS, read_graph_file
 from gnaslib.data.user.links import SparseFeatures, note_layout, read_edges, read_features
 from gnaslib.data.user.nodes import NodeIndex, read_nodes
+from gnaslib.data.user.numbers import GAPS
 from gnaslib.data.user.tables import Table, folded, kind_of
 from gnaslib.errors import GnasError
 
 TOTALS = ("total", "totals", "grandtotal", "sum")
 PARTS = {
-    "": "",
+    **dict.fromkeys(GAPS, ""),
     **dict.fromkeys(("train", "training"), "train"),
     **dict.fromkeys(("val", "valid", "validation", "dev"), "val"),
     **dict.fromkeys(("test", "testing"), "test"),

@@ -42,6 +42,8 @@ def _locate(
         if any(set(pair) <= set(names) for pair in known):
             return number, number + 1
     start = first_full_row(rows)
+    if not rows[start][0]:  # a data frame's header, which leaves its index unnamed
+        return start, start + 1
     for number, row in list(enumerate(rows))[start:]:
         if nodes.resembles(row) or all(map(is_number, filter(None, row))):
             above = [n for n in range(start, number) if not rows[n][0].startswith(COMMENT)]

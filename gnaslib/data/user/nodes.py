@@ -29,13 +29,15 @@ def first_full_row(rows: list[Row]) -> int:
 
 
 def _locate(named: str, rows: list[Row]) -> tuple[int | None, int]:
-    """The header is the row that has the column `named`, or has words above numbers."""
+    """The header is the row that has the column `named` or `id`, or has words above numbers."""
     if position(named) is None:
         naming = [n for n, row in enumerate(rows) if folded(named) in map(folded, row)]
         if naming:  # the first, unless that is a padded line of metadata
             full = (n for n in naming if 2 * sum(map(bool, rows[n])) > len(rows[n]))
             return (header := next(full, naming[0])), header + 1
     first = first_full_row(rows)
+    if {"id", "node", "nodeid"} & set(map(folded, rows[first])):
+        return first, first + 1
     for top, *below in zip(*rows[first:], strict=True):
         if top and not is_number(top) and any(below) and all(is_number(c) for c in below if c):
             return first, first + 1

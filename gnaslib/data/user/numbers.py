@@ -1,5 +1,7 @@
 """Read columns of text as numbers, as people and spreadsheets write them."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -18,50 +20,35 @@ FORMS = {
     for mark, other in (".,", ",.")
 }
 UNIT = r"^[$€£¥] ?| ?[$€£¥%]$| [a-zµ°][a-z/²³]{0,5}$"
+USUAL_MARKS: dict[str | None, str] = {";": ",", ",": "."}  # by the table's delimiter
+
+
+class Written(NamedTuple):
+    text: pd.Series
+    marks: list[str]  # the decimal marks under which every cell is a number
 
 
 def numeric_columns(
     table: Table, names: list[str], required: bool = False
 ) -> dict[str, np.ndarray]:
     """Those of the named columns that hold numbers, with NaN for gaps."""
-    numbers, written = {}, {}
+    plain, written = {}, {}
     for name in names:
         try:
-            numbers[name] = _cast(table.cells[name])
+            plain[name] = _cast(table.cells[name])
         except pa.ArrowInvalid:
-            cleaned = _cleaned(table.cells[name])
-            if marks := _decimal_marks(table, name, cleaned, required):
-                written[name] = cleaned, marks
+            if column := _written(table, name, required):
+                written[name] = column
 
     # `1,234` and `1.234` can be read both ways, but a file has one convention.
-    settled = {marks[0] for _, marks in written.values() if len(marks) == 1}
-    if written and "," in settled:
-        for name in [
-            name for name in numbers if table.cells[name].str.contains(".", regex=False).any()
-        ]:
-            cleaned = _cleaned(table.cells[name])
-            written[name] = cleaned, _decimal_marks(table, name, cleaned, required)
-    elif written and any((values % 1 > 0).any() for values in numbers.values()):
-        settled.add(".")
-    convention = (
-        settled.pop() if len(settled) == 1 else {";": ",", ",": "."}.get(table.delimiter or "")
-    )
-    for name, (cleaned, marks) in written.items():
-        mark = (
-            marks[0]
-            if len(marks) == 1 or (not cleaned.str.contains(",").any() and convention != ",")
-            else convention
-        )
-        if mark is None:
-            example = cleaned[cleaned.str.contains(",")].iloc[0]
-            raise GnasError(
-                f"{table.path}: in the column '{name}', '{example}' may have a decimal comma or a "
-                "thousands separator. Save the numbers without separators, with a decimal point."
-            )
-        grouping = "," if mark == "." else "."
-        numbers[name] = _cast(
-            cleaned.str.replace(grouping, "").str.replace(mark, ".").mask(cleaned == "")
-        )
+    marks = {column.marks[0] for column in written.values() if len(column.marks) == 1}
+    if "," in marks:  # so a point in another column may group thousands
+        pointed = (name for name in plain if table.cells[name].str.contains(".", regex=False).any())
+        written |= {name: column for name in pointed if (column := _written(table, name, False))}
+    elif written and any((values % 1 > 0).any() for values in plain.values()):
+        marks.add(".")
+    convention = marks.pop() if len(marks) == 1 else USUAL_MARKS.get(table.delimiter)
+    numbers = plain | {name: _read(table, name, w, convention) for name, w in written.items()}
 
     for name, values in numbers.items():
         if (infinite := abs(values) > LARGEST).any():
@@ -70,6 +57,18 @@ def numeric_columns(
                 f"'{table.cells[name][infinite].iloc[0]}'. Replace it, or leave the cell empty."
             )
     return {name: numbers[name] for name in names if name in numbers}
+
+
+def _read(table: Table, name: str, column: Written, convention: str | None) -> np.ndarray:
+    text, with_comma = column.text, column.text[column.text.str.contains(",")]
+    mark = column.marks[0] if len(column.marks) == 1 else convention
+    if mark is None and len(with_comma):
+        raise GnasError(
+            f"{table.path}: in the column '{name}', '{with_comma.iloc[0]}' may have a decimal "
+            "comma or a thousands separator. Save it with a decimal point and no separators."
+        )
+    grouping = "." if mark == "," else ","
+    return _cast(text.str.replace(grouping, "").str.replace(",", ".").mask(text == ""))
 
 
 def _cast(text: pd.Series) -> np.ndarray:
@@ -88,12 +87,13 @@ def _cleaned(text: pd.Series) -> pd.Series:
     return text.str.replace(r"[ '’](\d{3})\b", r"\1", regex=True)
 
 
-def _decimal_marks(table: Table, name: str, cleaned: pd.Series, required: bool) -> list[str]:
-    """The decimal marks under which every cell is a number; none for a column of text."""
+def _written(table: Table, name: str, required: bool) -> Written | None:
+    """None for a column of text."""
+    cleaned = _cleaned(table.cells[name])
     cells = cleaned[cleaned != ""]
     fits = {mark: cells.str.fullmatch(form) for mark, form in FORMS.items()}
     if marks := [mark for mark, fit in fits.items() if fit.all()]:
-        return marks
+        return Written(cleaned, marks)
     best = max(fits.values(), key=lambda fit: fit.sum())
     # A few numerals among a few levels, as in 1, 2, 3, 4, 5+, are categories.
     if required or (
@@ -104,4 +104,4 @@ def _decimal_marks(table: Table, name: str, cleaned: pd.Series, required: bool) 
             f"'{table.cells[name][best.idxmin()]}'. Correct that cell or empty it, "
             "or leave the column out with --ignore."
         )
-    return []
+    return None
