@@ -17,9 +17,9 @@ models:
   GCN: {block: "gcn:relu:-1,gcn:relu:1", alpha: 0.0, identity_mapping: false}
 
   # Large graphs with many labels want little regularisation.
-  GCNII, 2 layers:
+  Shallow GCNII:
     {block: "gcn:relu:-1,gcn:relu:1", alpha: 0.3, dropout: 0.1, graph_weight_decay: 5.0e-5, linear_weight_decay: 5.0e-6}
-  GCNII, 16 layers:
+  Deep GCNII:
     {block: "gcn:relu:-1,gcn:relu:1,gcn:relu:2,gcn:relu:3", copies: 4, graph_weight_decay: 0.01}
 
   # The pool of the published stage one on Cora, in the standard architecture.

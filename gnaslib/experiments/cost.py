@@ -38,14 +38,15 @@ def epoch_seconds(info: DatasetInfo, layers: float, hidden: int, fused: bool) ->
     return nanoseconds * 1e-9 * (1 if fused else PYG_SLOWDOWN)
 
 
-def training_mb(info: DatasetInfo, layers: float, hidden: int, fused: bool) -> float:
+def training_mb(
+    info: DatasetInfo, layers: float, hidden: int, fused: bool, attention: bool = True
+) -> float:
     edges, width = 2 * info.edges + info.nodes, max(hidden, 32)
-    layer = (
-        4 * (3 * info.nodes * width + 2 * edges)
-        if fused
-        else 4 * (6 * info.nodes + 2 * edges) * width
-    )
-    return START_MB + (layers * layer + 60 * (info.feature_entries + edges)) / 1e6
+    if fused:
+        floats = 3 * info.nodes * width + 2 * edges
+    else:  # attention in PyG keeps rows for every edge
+        floats = (7 * info.nodes + attention * 2 * edges) * width
+    return START_MB + (4 * layers * floats + 60 * (info.feature_entries + edges)) / 1e6
 
 
 def parsing_mb(dataset: str) -> int:
@@ -104,8 +105,10 @@ def _baselines(job: Job) -> Cost:
         options = method["options"]
         each = [baseline_run_seconds(job.dataset, option) for option in options]
         seconds += sum(each) * ((len(options) > 1) + len(method["runs"]) / len(options))
-        memory = max(
-            memory, *(training_mb(lookup(job.dataset), *_baseline_shape(o)) for o in options)
-        )
+        for option in options:
+            attention = option["model"]["model"] == "gat"
+            memory = max(
+                memory, training_mb(lookup(job.dataset), *_baseline_shape(option), attention)
+            )
         runs += len(method["runs"])
     return Cost(seconds, memory, runs)

@@ -6,13 +6,12 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-import psutil
-
 from gnaslib.data.catalog import DatasetInfo
 from gnaslib.data.graph import Task
 from gnaslib.errors import GnasError
 from gnaslib.experiments.cost import START_MB, epoch_seconds, training_mb
 from gnaslib.fitting.candidates import Candidate
+from gnaslib.machine import available_mb
 
 # The most, of the time after loading, that goes to one candidate and to retraining the finalists.
 CANDIDATE_SHARE, RETRAINING_SHARE = 1 / 6, 0.3
@@ -28,12 +27,6 @@ def parse_duration(duration: str | float) -> float:
     if not match or not float(match[1]) or str(duration).endswith("ms"):
         raise GnasError(f"'{duration}' is not a time. Write it as in 90s, 10m or 1.5h.")
     return float(match[1]) * UNITS[match[2] or ""]
-
-
-def available_mb() -> float:
-    limit = Path("/sys/fs/cgroup/memory.max")  # a container's or a cluster job's
-    cap = limit.read_text().strip() if limit.exists() else "max"
-    return min(psutil.virtual_memory().available, math.inf if cap == "max" else int(cap)) / 1e6
 
 
 def require_memory(needed_mb: float, what: str) -> None:

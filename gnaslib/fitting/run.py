@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import os
 import statistics
 import time
 from dataclasses import dataclass, replace
@@ -30,6 +29,7 @@ from gnaslib.fitting.scaling import Scaler
 from gnaslib.fitting.searching import Search
 from gnaslib.fitting.trials import run_trial
 from gnaslib.jobs.origin import origin
+from gnaslib.machine import available_cores
 from gnaslib.records import Json
 from gnaslib.search.journal import open_journal, writer_lock
 from gnaslib.search.workers import start_workers
@@ -83,11 +83,7 @@ class Fit:
         self, folder: Path, start: float, cores: int | None, processes: bool, overwrite: bool
     ) -> Model:
         """`start` is when the user's time began. Without `processes`, cores become threads."""
-        cores = cores or (
-            len(os.sched_getaffinity(0))
-            if hasattr(os, "sched_getaffinity")
-            else os.cpu_count() or 1
-        )
+        cores = cores or available_cores()
         budget, identity = (
             Budget(self.task, self.settings.seconds, start, cores, processes),
             self._identity(),

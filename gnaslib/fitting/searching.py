@@ -59,7 +59,7 @@ class Stage:
         return self.search.workers.next_finished()
 
     def append(self, entry: Json) -> None:
-        known = list(portfolio()) if self.name == "search" else []
+        known = list(portfolio()) if self.name == "candidate" else []
         step = entry["step"]
         entry |= {
             "stage": self.name,
@@ -82,7 +82,7 @@ class Search:
     def default(self, trials: int | None) -> None:
         space = RecipeSpace()
         self._run(
-            "search", PortfolioThenRandom(space, trials or ENDLESS, self.seed), space.candidate
+            "candidate", PortfolioThenRandom(space, trials or ENDLESS, self.seed), space.candidate
         )
 
     def dqn(self, trials: int) -> None:

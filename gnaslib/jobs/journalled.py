@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from gnaslib.data.graph import Dataset
 from gnaslib.engine.model import Runtime
 from gnaslib.errors import GnasError
+from gnaslib.experiments.cost import estimate
 from gnaslib.experiments.job import Job
 from gnaslib.experiments.plan import Plan
 from gnaslib.jobs.origin import origin
+from gnaslib.machine import available_mb
 from gnaslib.records import Json, Record
 from gnaslib.search.journal import Journal, open_journal
 
@@ -33,8 +35,8 @@ def runtime_of(job: Job, threads: int = 1) -> Runtime:
 
 
 def share_threads(job: Job, threads: int, trainings: int) -> tuple[int, Runtime]:
-    """Workers first, since they scale best. Threads that are left go inside each training."""
-    workers = max(1, min(threads, trainings))
+    """Workers first, as far as memory allows. The other threads go inside each training."""
+    workers = max(1, min(threads, trainings, int(available_mb() // estimate(job).worker_mb)))
     return workers, runtime_of(job, threads // workers)
 
 

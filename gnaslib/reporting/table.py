@@ -18,7 +18,8 @@ LATEX = {
 STYLE = (
     "body{font:15px/1.45 system-ui,sans-serif;margin:2em;color:#222;background:#fff}"
     "table{border-collapse:collapse}th{text-align:left;border-bottom:2px solid #222}"
-    "td,th{padding:.25em .7em}td{border-bottom:1px solid #ddd}p,li{max-width:55em}"
+    "td,th{padding:.25em .7em}td{border-bottom:1px solid #ddd;white-space:nowrap}"
+    "p,li{max-width:55em}"
 )
 
 

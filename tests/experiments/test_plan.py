@@ -113,5 +113,5 @@ def test_every_dependency_is_pinned_and_in_the_jobs_environment():
     needed = names(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
     assert needed <= names((ROOT / "requirements.txt").read_text().splitlines())
     for_jobs = names(read_yaml(ROOT / "workflow/envs/gnas.yaml")["dependencies"][-1]["pip"])
-    only_for_fit = {"charset-normalizer", "jinja2", "networkx", "psutil", "pyarrow", "safetensors"}
+    only_for_fit = {"charset-normalizer", "jinja2", "networkx", "pyarrow", "safetensors"}
     assert for_jobs == {name for name in needed - only_for_fit if not name.startswith("snakemake")}

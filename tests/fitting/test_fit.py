@@ -175,7 +175,7 @@ def test_a_time_limit_is_kept_by_a_clock_that_ticks_each_epoch(monkeypatch):
 def test_candidates_shrink_to_the_time():
     plan = budget.Budget(DATASET.task(DATASET.split("full")), 600, time.time(), 1, False)
     plan.begin(0)
-    deep = RecipeSpace().candidate(portfolio()["GCNII, 16 layers"])
+    deep = RecipeSpace().candidate(portfolio()["Deep GCNII"])
     assert plan.sized(deep) == deep
     plan.observe(deep, epoch_seconds=2)
     assert plan.sized(deep).program.depth == 4 and plan.sized(deep).recipe.epochs < 400

@@ -8,6 +8,7 @@ from gnaslib.data.readers import load_dataset
 from gnaslib.errors import GnasError
 from gnaslib.experiments.plan import Plan
 from gnaslib.jobs import evaluate as evaluating
+from gnaslib.jobs import journalled
 from gnaslib.jobs.datasets import describe
 from gnaslib.jobs.evaluate import evaluate
 from gnaslib.jobs.search import search
@@ -85,6 +86,14 @@ def test_more_runs_train_only_the_new_ones(monkeypatch):
     )
     after = carry_out(more, more.winner(NAME, "public"))
     assert (after[:2], len(after), len(trained)) == (before, 3, 1)
+
+
+def test_cores_become_threads_when_memory_is_short(monkeypatch):
+    job = Plan("paper").architecture_search("PubMed", "full")
+    for megabytes, workers, threads in ((1e6, 8, 1), (2500, 2, 4), (1, 1, 8)):
+        monkeypatch.setattr(journalled, "available_mb", lambda megabytes=megabytes: megabytes)
+        count, runtime = journalled.share_threads(job, 8, trainings=32)
+        assert (count, runtime.threads) == (workers, threads)
 
 
 def test_both_stages_and_an_evaluation_run_on_the_pyg_back_end():

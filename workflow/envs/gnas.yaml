@@ -16,6 +16,7 @@ dependencies:
       - numpy>=2.0
       - pandas>=3.0
       - platformdirs>=4.3
+      - psutil>=6.0
       - pyyaml>=6.0
       - scipy>=1.15
       - seaborn>=0.13
