@@ -44,10 +44,16 @@ def journal(job):
     return path.read_bytes().split(b"\n")[:-1] if path.exists() else []
 
 
-def launch(command, **options):
-    return psutil.Popen(
-        command, stderr=subprocess.PIPE, text=True, start_new_session=True, **options
-    )
+def launch(command, room=None):
+    """`room` is the size at which a file fills the disk."""
+
+    def prepare():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs ignore it
+        if room:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    options = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+    return psutil.Popen(command, preexec_fn=prepare, **options)
 
 
 def start(job, threads=2, **options):
@@ -92,9 +98,7 @@ def test_a_search_survives_every_kind_of_stop(uninterrupted):
     assert "A worker died" in interrupt(start(SEARCH), SEARCH, lambda _, workers: workers[0].kill())
 
     room = len(b"\n".join(journal(SEARCH))) + 400  # ends in the middle of a line
-    full = start(
-        SEARCH, 1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
-    )
+    full = start(SEARCH, 1, room=room)
     assert "Cannot write" in full.communicate()[1] and not PLAN.is_finished(SEARCH)
 
     assert finish(SEARCH) == uninterrupted[SEARCH]
