@@ -17,7 +17,7 @@ TINY = {
     "evaluation": {"runs": 2, "splits": 2},
     "baselines": {"max_epochs": 3},
     "figure4": {"depths": [4, 8], "runs": 2},
-    "figure5": {"candidates": 5, "seeds": 2},
+    "figure5": {"candidates": 5, "seeds": 1},
     "ablations": {"datasets": ["synthetic_homophilous"], "candidates": 3, "runs": 1},
 }
 

@@ -63,7 +63,7 @@ def test_forcing_and_deleting_spare_finished_records(finished):
 
 
 def test_a_changed_setting_reruns_just_what_depends_on_it(finished):
-    configure(finished, TINY | {"figure5": {"candidates": 5, "seeds": 3}})
+    configure(finished, TINY | {"figure5": {"candidates": 5, "seeds": 2}})
     counts = jobs(snakemake(finished, "all", "--dry-run"))
     assert {rule: n for rule, n in counts.items() if rule not in PLOTTING} == {
         "prepare": 1,
