@@ -81,3 +81,11 @@ def finished(tiny_run, tmp_path, monkeypatch):
         os.utime(record, (1e9 - index, 1e9 - index))  # a clone's file times are arbitrary
     monkeypatch.chdir(clone)
     return clone
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a costly fixture go to one worker, so that it is made once."""
+    for item in items:
+        for name in {"tiny_run", "uninterrupted"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.xdist_group(name))
