@@ -13,10 +13,14 @@ GEOM_GCN = "graphdml-uiuc-jlu/geom-gcn/f1fc0d14b3b019c562737240d06ec83b07d16a8f"
 GEOM_GCN_CORRECTED = "bingzhewei/geom-gcn/1124af17444d7fd09686504ec46caa3f39f4f632"
 GNN_BENCHMARK = "shchur/gnn-benchmark/1e72912a0810cdf27ae54fd589a3b43358a2b161"
 
+HETEROPHILOUS = "yandex-research/heterophilous-graphs/a431395582e929d88271309716bea4fe24ce6318"
+
 PLANETOID_PARTS = ("x", "tx", "allx", "y", "ty", "ally", "graph", "test.index")
 FIXED_SPLITS = 10
 # `public` is Planetoid's one split, `full` Geom-GCN's ten, `random` 500/500/rest by seed.
 PROTOCOLS = ("public", "full", "random")
+SIXTY = "sixty"  # 60/20/20 by seed, which no table of the paper uses
+HELD_BACK = "_held_back"  # ends a protocol that tests on half of the validation nodes
 
 
 @dataclass(frozen=True)
@@ -55,16 +59,23 @@ def _planetoid(name: str, counts: Counts) -> DatasetInfo:
 
 
 def _webkb(name: str, title: str, upstream: str, counts: Counts) -> DatasetInfo:
-    stem = name.removesuffix("_2021")
+    stem = "film" if name == "actor" else name.removesuffix("_2021")
     parts = ("out1_node_feature_label.txt", "out1_graph_edges.txt")
     files = {f"raw/{part}": f"{upstream}/new_data/{stem}/{part}" for part in parts}
     files |= _splits("raw", stem, upstream)
-    return DatasetInfo(name, title, "webkb", ("full",), *counts, files)
+    return DatasetInfo(
+        name, title, "actor" if name == "actor" else "webkb", ("full",), *counts, files
+    )
 
 
 def _npz(name: str, stem: str, counts: Counts, largest_component: bool = False) -> DatasetInfo:
     files = {f"raw/{stem}.npz": f"{GNN_BENCHMARK}/data/npz/{stem}.npz"}
     return DatasetInfo(name, name, "npz", ("random",), *counts, files, largest_component)
+
+
+def _heterophilous(name: str, title: str, counts: Counts) -> DatasetInfo:
+    files = {f"raw/{name}.npz": f"{HETEROPHILOUS}/data/{name}.npz"}
+    return DatasetInfo(name, title, "heterophilous", ("full",), *counts, files)
 
 
 def _synthetic(kind: str, protocols: tuple[str, ...], counts: Counts) -> DatasetInfo:
@@ -87,6 +98,9 @@ CATALOG = {
             "Computers", "amazon_electronics_computers", (13752, 245861, 767, 10, 3_675_000), True
         ),
         _npz("Photo", "amazon_electronics_photo", (7650, 119081, 745, 8, 1_980_000), True),
+        _webkb("actor", "Actor", GEOM_GCN, (7600, 26659, 932, 5, 41_000)),
+        _heterophilous("minesweeper", "Minesweeper", (10000, 39402, 7, 2, 10_000)),
+        _heterophilous("chameleon_filtered", "Filtered Chameleon", (890, 8854, 2325, 5, 10_000)),
         _synthetic("homophilous", PROTOCOLS, (400, 1000, 120, 4, 4_500)),
         _synthetic("heterophilous", ("full",), (240, 480, 120, 4, 2_700)),
     )

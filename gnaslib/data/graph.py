@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from gnaslib.data.catalog import HELD_BACK, SIXTY
 from gnaslib.files import atomic
 
 
@@ -33,6 +34,29 @@ class Graph:
     def undirected_edges(self) -> int:
         return (self.adjacency.nnz - self.size) // 2
 
+    @cached_property
+    def reciprocity(self) -> float:
+        """The share of the linked pairs whose edge is given in both directions."""
+        given = np.count_nonzero(self.edge_weights("incoming"))
+        return given / self.undirected_edges - 1 if given else 1.0
+
+    def edge_weights(self, kind: str) -> np.ndarray:
+        """For a kind of layer that has no attention, the weight of each entry of `adjacency`."""
+        own, neighbour = self.adjacency.tocoo().coords
+        degrees = np.diff(self.adjacency.indptr).astype(float)
+        if kind == "gcn":
+            return (degrees[own] * degrees[neighbour]) ** -0.5
+        if kind == "sage_mean":
+            return 1 / degrees[own]
+        if kind == "high_pass":
+            return (own == neighbour) - self.edge_weights("sage_mean")
+        counted = own != neighbour
+        if kind != "neighbours":
+            far, near = self.edges.astype(np.int64)[:: {"incoming": 1, "outgoing": -1}[kind]]
+            entries = own.astype(np.int64) * self.size + neighbour
+            counted &= np.isin(entries, near * self.size + far)
+        return counted / np.bincount(own, counted).clip(min=1)[own]
+
 
 class Split(NamedTuple):
     train: np.ndarray
@@ -54,6 +78,7 @@ class Task:
     train: Labelled
     val: Labelled
     metric: str = "accuracy"  # what scores the validation nodes
+    smooth: bool = False  # by the metric's smooth form, which is less noisy
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,11 +92,17 @@ class Dataset:
         return int(self.labels.max()) + 1
 
     def split(self, protocol: str, index: int = 0) -> Split:
-        if protocol != "random":
-            return Split(*(np.flatnonzero(mask) for mask in self.masks[protocol][index]))
-        held_out = min(500, self.graph.size // 4)
+        if protocol.endswith(HELD_BACK):
+            train, val, _ = self.split(protocol.removesuffix(HELD_BACK), index)
+            shuffled = np.random.RandomState(index).permutation(val)
+            return Split(train, np.sort(shuffled[::2]), np.sort(shuffled[1::2]))
+        if protocol in self.masks:
+            masks = self.masks[protocol][0 if protocol == "public" else index]
+            return Split(*(np.flatnonzero(mask) for mask in masks))
+        size = self.graph.size
+        held_out = {"random": min(500, size // 4), SIXTY: size // 5}[protocol]
         # RandomState's stream is frozen, so a split is the same under every NumPy.
-        order = np.random.RandomState(index).permutation(self.graph.size)
+        order = np.random.RandomState(index).permutation(size)
         val, test, train = map(np.sort, np.split(order, [held_out, 2 * held_out]))
         return Split(train, val, test)
 

@@ -58,6 +58,8 @@ def _parse(info: DatasetInfo, paths: dict[str, Path]) -> Dataset:
     masks = {}
     if "public" in info.protocols:
         masks["public"] = np.array([[data[mask].numpy() for mask in MASKS]])
+    if info.reader == "heterophilous":
+        masks["full"] = np.stack([data[mask].numpy() for mask in MASKS], axis=1)
     if splits := [np.load(path) for file, path in paths.items() if "_split_" in file]:
         masks["full"] = np.array([[split[mask] for mask in MASKS] for split in splits], dtype=bool)
     if any(mask.shape[-1] != data.num_nodes for mask in masks.values()):
@@ -68,10 +70,16 @@ def _parse(info: DatasetInfo, paths: dict[str, Path]) -> Dataset:
 
 def _read_with_pyg(info: DatasetInfo, raw: Path) -> tuple[Any, sparse.csr_array]:
     """PyG's `Data`, and its features as a sparse matrix."""
-    from torch_geometric import datasets, io  # slow to import, and built-in graphs do without
+    import torch  # these are slow to import, and built-in graphs do without
+    from torch_geometric import datasets, io
+    from torch_geometric.data import Data
 
-    class QuietWebKB(datasets.WebKB):
+    class Quiet:
         log = property(lambda self: False, lambda self, value: None)
+
+    class QuietWebKB(Quiet, datasets.WebKB): ...
+
+    class QuietActor(Quiet, datasets.Actor): ...
 
     if info.reader == "npz":
         arrays = dict(np.load(next(raw.iterdir())))
@@ -83,6 +91,12 @@ def _read_with_pyg(info: DatasetInfo, raw: Path) -> tuple[Any, sparse.csr_array]
         return io.parse_npz(arrays | stand_in), words
     if info.reader == "planetoid":
         data = io.read_planetoid_data(str(raw), info.name)
+    elif info.reader == "heterophilous":  # PyG's class refuses the filtered graphs by name
+        stored = {key: torch.tensor(array) for key, array in np.load(next(raw.iterdir())).items()}
+        masks = {mask: stored[f"{mask}s"] for mask in MASKS}
+        data = Data(stored["node_features"], stored["edges"].T, y=stored["node_labels"], **masks)
+    elif info.reader == "actor":
+        data = QuietActor(str(raw.parent))[0]
     else:
         data = QuietWebKB(str(raw.parents[1]), raw.parent.name)[0]
     return data, sparse.csr_array(data.x.numpy())

@@ -63,6 +63,11 @@ def initial_weights(program: Program, features: int, classes: int) -> Weights:
         weights[f"{name}_bias"] = uniform(inputs**-0.5, 1, outputs)
     for index, layer in enumerate(program.layers):
         weights[f"layer{index}_weight"] = uniform(hidden**-0.5, hidden, hidden)
+        if layer.separate:
+            weights[f"layer{index}_separate_weight"] = uniform(hidden**-0.5, hidden, hidden)
+        if layer.norm:  # the gain is stored less one
+            for part in ("gain", "bias"):
+                weights[f"layer{index}_{part}"] = torch.zeros(1, hidden)
         if layer.kind == "gat":  # a row for the neighbour, and one for the node itself
             weights[f"layer{index}_attention"] = uniform(math.sqrt(6 / (hidden + 2)), 2, hidden)
         if layer.kind == "agnn":

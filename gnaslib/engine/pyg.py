@@ -13,6 +13,7 @@ from torch_geometric.utils import scatter, softmax, to_torch_csr_tensor
 
 from gnaslib.data.graph import Graph
 from gnaslib.engine.model import NodeModel, Weights, is_graph_weight
+from gnaslib.space.codes import KINDS
 from gnaslib.space.program import INITIAL, Layer, Program
 
 SPARSE_BELOW_DENSITY = 0.2
@@ -25,7 +26,8 @@ class TensorGraph:
     """A Graph as tensors on a device."""
 
     def __init__(self, graph: Graph, device: str, dtype: torch.dtype = torch.float32) -> None:
-        self.size = graph.size
+        self.size, self._graph, self._dtype = graph.size, graph, dtype
+        self._fixed: dict[str, Tensor] = {}
         entries = graph.adjacency.tocoo()
         self.edges = torch.tensor(np.array([entries.col, entries.row]), device=device).long()
         self.source, self.target = self.edges
@@ -44,6 +46,13 @@ class TensorGraph:
     def normalise(self, edges: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
         """GCN's matrix for sorted `edges` as they are, with no self-loop added."""
         return self._matrix(*gcn_norm(edges, None, self.size, add_self_loops=False, dtype=dtype))
+
+    def fixed(self, kind: str) -> Tensor:
+        """The matrix of a kind of layer that PyG does not have."""
+        if kind not in self._fixed:
+            values = torch.tensor(self._graph.edge_weights(kind), dtype=self._dtype)
+            self._fixed[kind] = self._matrix(self.edges, values.to(self.edges.device))
+        return self._fixed[kind]
 
     def _matrix(self, edges: Tensor, values: Tensor) -> Tensor:
         return to_torch_csr_tensor(edges.flip(0), values, self.size, is_coalesced=True)
@@ -82,7 +91,9 @@ class PygNetwork(nn.Module):
 
     def states(self, x: Tensor, graph: TensorGraph) -> Iterator[Tensor]:
         """Yield h0, then the state that each layer has just added to."""
-        initial = F.relu(self._linear("encoder", x, self.program.input_dropout))
+        initial = F.relu(
+            self._linear("encoder", x, self.program.input_dropout, self.program.feature_scale)
+        )
         states = {INITIAL: initial}
         last_readers = {layer.source: layer for layer in self.program.layers}
         yield initial
@@ -94,22 +105,38 @@ class PygNetwork(nn.Module):
             states[layer.target] = output if earlier is None else earlier + output
             yield states[layer.target]
 
-    def _linear(self, name: str, x: Tensor, rate: float) -> Tensor:
+    def _linear(self, name: str, x: Tensor, rate: float, scale: float = 1) -> Tensor:
         x = dropout(x, rate, self.training)
-        return x @ self.weights[f"{name}_weight"] + self.weights[f"{name}_bias"]
+        return self.weights[f"{name}_bias"].add(x @ self.weights[f"{name}_weight"], alpha=scale)
 
     def _layer(
-        self, name: str, layer: Layer, x: Tensor, initial: Tensor, graph: TensorGraph
+        self, name: str, layer: Layer, source: Tensor, initial: Tensor, graph: TensorGraph
     ) -> Tensor:
-        x = dropout(x, layer.dropout, self.training)
-        z = torch.lerp(self._aggregate(name, layer.kind, x, graph), initial, layer.alpha)
-        y = torch.addmm(z, z, self.weights[f"{name}_weight"], beta=1 - layer.beta, alpha=layer.beta)
+        x = dropout(source, layer.dropout, self.training)
+        around, alpha = self._aggregate(name, layer.kind, x, graph), layer.alpha
+        z = torch.lerp(around, initial, alpha)
+        first, second = (
+            ((1 - alpha) * around, alpha * initial) if layer.separate == "initial" else (z, x)
+        )
+        y = torch.addmm(
+            z, first, self.weights[f"{name}_weight"], beta=1 - layer.beta, alpha=layer.beta
+        )
+        if layer.separate:
+            y = torch.addmm(y, second, self.weights[f"{name}_separate_weight"], alpha=layer.beta)
+        if layer.norm:
+            gain, bias = (self.weights[f"{name}_{part}"][0] for part in ("gain", "bias"))
+            y = F.layer_norm(y, y.shape[1:], 1 + gain, bias)
         if layer.activation == "prelu":
-            return F.prelu(y, self.weights[f"{name}_slope"].view(1))
-        return ACTIVATIONS[layer.activation](y)  # type: ignore[operator]
+            y = F.prelu(y, self.weights[f"{name}_slope"].view(1))
+        else:
+            y = ACTIVATIONS[layer.activation](y)  # type: ignore[operator]
+        y = y + source if layer.skip else y
+        return y if layer.share == 1 else layer.share * y
 
     def _aggregate(self, name: str, kind: str, x: Tensor, graph: TensorGraph) -> Tensor:
         source, target = graph.source, graph.target
+        if kind not in KINDS:
+            return propagate(graph.fixed(kind), x)
         if kind == "gcn":
             return propagate(graph.normalised, x)
         if kind == "sage_mean":

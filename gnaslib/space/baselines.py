@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from gnaslib.hashing import digest
 from gnaslib.space.codes import chain, standard_architecture
-from gnaslib.space.program import Program, lower
+from gnaslib.space.program import Extras, Program, lower
+
+CHAINS = {"gcnii": Extras(), "gcnii_variant": Extras(separate="initial")}
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,8 @@ class Baseline:
         return digest(vars(self))
 
     def lowered(self) -> "Baseline | Program":
-        """GCNII is a chain of our `gcn` layers, so the engine runs it."""
-        if self.model != "gcnii":
+        """GCNII and its variant are chains of our `gcn` layers, so the engine runs them."""
+        if self.model not in CHAINS:
             return self
         architecture = standard_architecture(chain("gcn"), self.dropout, self.alpha, self.layers)
-        return lower(architecture, self.hidden, self.lam)
+        return lower(architecture, self.hidden, self.lam, extras=CHAINS[self.model])

@@ -7,6 +7,10 @@ from typing import NamedTuple
 from gnaslib.errors import GnasError
 
 KINDS = ("gcn", "gat", "sage_mean", "sage_max", "agnn")
+# Beyond the paper: the mean of the neighbours alone, a node minus the mean around it, and the
+# means over the edges that arrive and that leave.
+DIRECTED_KINDS = ("incoming", "outgoing")
+ALL_KINDS = (*KINDS, "neighbours", "high_pass", *DIRECTED_KINDS)
 ACTIVATIONS = ("relu", "elu", "prelu", "tanh", "identity")
 MAX_LAYERS = 6
 MAX_BLOCKS = 8
@@ -68,7 +72,7 @@ def _parse_layer(text: str, number: int) -> LayerCode:
     where = f"Layer {number} of the block, '{text}',"
     if len(fields) != len(LayerCode._fields):
         raise GnasError(f"{where} is not kind:activation:prefix. Write it as in gcn:relu:-1.")
-    choices = (KINDS, ACTIVATIONS, [str(prefix) for prefix in range(DIRECT, number)])
+    choices = (ALL_KINDS, ACTIVATIONS, [str(prefix) for prefix in range(DIRECT, number)])
     for name, value, valid in zip(LayerCode._fields, fields, choices, strict=True):
         if value not in valid:
             raise GnasError(f"{where} has the {name} '{value}'. Use one of: {', '.join(valid)}.")

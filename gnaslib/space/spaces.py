@@ -1,7 +1,7 @@
 """The two search spaces, behind the interface that strategies see."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -13,20 +13,33 @@ Code = tuple[Vector, ...]
 
 
 class Space(ABC):
-    """Codes of one to `max_length` vectors. The end of a code is the paper's EoB."""
+    """Codes of `min_length` to `max_length` vectors. The end of a code is the paper's EoB."""
 
+    min_length = 1
     max_length: int
 
     @abstractmethod
     def field_sizes(self, position: int) -> tuple[int, ...]:
         """How many options each field has at a 0-based position. They never shrink."""
 
+    def ordered(self, position: int) -> tuple[bool, ...]:
+        """Which fields are amounts, whose neighbouring options are alike."""
+        return (False,) * len(self.field_sizes(position))
+
+    def cost(self, code: Code) -> float:
+        """What trying a code costs, in any unit. It is modelled, never timed."""
+        return 1.0
+
+    def key(self, code: Code) -> Hashable:
+        """Equal for codes that are known to be one candidate."""
+        return code
+
     def random_step(self, position: int, rng: Random) -> Vector | None:
         """Pick the first field or the end (None) uniformly, then the other fields."""
         if position == self.max_length:
             return None
         kinds, *others = self.field_sizes(position)
-        kind = rng.randrange(kinds + 1 if position else kinds)
+        kind = rng.randrange(kinds + (position >= self.min_length))
         return None if kind == kinds else (kind, *(rng.randrange(size) for size in others))
 
     def sample(self, rng: Random) -> Code:
@@ -56,14 +69,15 @@ class BlockSpace(ModelSpace):
 
     dropout: float = 0.3
     alpha: float = 0.3
+    kinds: tuple[str, ...] = codes.KINDS
     max_length = codes.MAX_LAYERS
 
     def field_sizes(self, position: int) -> tuple[int, ...]:
-        return len(codes.KINDS), len(codes.ACTIVATIONS), position + 2
+        return len(self.kinds), len(codes.ACTIVATIONS), position + 2
 
     def block(self, code: Code) -> Block:
         return tuple(
-            LayerCode(codes.KINDS[kind], codes.ACTIVATIONS[activation], prefix - 1)
+            LayerCode(self.kinds[kind], codes.ACTIVATIONS[activation], prefix - 1)
             for kind, activation, prefix in code
         )
 
@@ -75,7 +89,7 @@ class BlockSpace(ModelSpace):
 
     def parse(self, text: str) -> Code:
         return tuple(
-            (codes.KINDS.index(kind), codes.ACTIVATIONS.index(activation), prefix + 1)
+            (self.kinds.index(kind), codes.ACTIVATIONS.index(activation), prefix + 1)
             for kind, activation, prefix in codes.parse_block(text)
         )
 

@@ -1,14 +1,14 @@
 """The hand-built baselines, from PyG's layers.
 
 A model's first layer takes the recipe's linear weight decay and the rest its graph decay, since
-several were published with decay on the first layer alone. GCNII's head counts as linear too.
+several were published with decay on the first layer alone.
 """
 
 import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
-from torch_geometric.nn import GATConv, GCN2Conv, GCNConv, JumpingKnowledge
+from torch_geometric.nn import GATConv, GCNConv, JumpingKnowledge
 from torch_geometric.utils import add_self_loops, dropout_edge, remove_self_loops, sort_edge_index
 
 from gnaslib.data.graph import Graph
@@ -174,27 +174,6 @@ class IncepGcn(JkNet):
         return outputs
 
 
-class GcniiVariant(BaselineModel):
-    """GCNII with separate weights for the neighbours and for h0."""
-
-    def build(self, features: int, hidden: int, classes: int) -> None:
-        alpha, lam = self.settings.alpha, self.settings.lam
-        self.ends = self.first = nn.ModuleList(
-            [nn.Linear(features, hidden), nn.Linear(hidden, classes)]
-        )
-        self.middle = nn.ModuleList(
-            GCN2Conv(hidden, alpha, lam, position, shared_weights=False, normalize=False)
-            for position in range(1, self.settings.layers + 1)
-        )
-
-    def logits(self, x: Tensor) -> Tensor:
-        encoder, head = self.ends
-        x = initial = torch.relu(encoder(x))
-        for layer in self.middle:
-            x = layer(self.drop(x), initial, self.graph.normalised).relu()
-        return head(self.drop(x))
-
-
 MODELS: dict[str, type[BaselineModel]] = {
     "mlp": Mlp,
     "gcn": Gcn,
@@ -203,7 +182,6 @@ MODELS: dict[str, type[BaselineModel]] = {
     "appnp": Appnp,
     "jknet": JkNet,
     "incepgcn": IncepGcn,
-    "gcnii_variant": GcniiVariant,
 }
 
 

@@ -41,6 +41,10 @@ def content(file):
             for n in range(NODES)
         )
         return "".join(["id\tfeatures\tlabel\n", *rows]).encode()
+    if name == "minesweeper.npz":
+        parts = enumerate(("train", "val", "test"))
+        masks = {f"{part}_masks": [np.arange(NODES) % 3 == number] * 10 for number, part in parts}
+        return npz(node_features=FEATURES, node_labels=LABELS, edges=PATH, **masks)
     if name.endswith(".npz"):
         links = sparse.csr_array(
             (np.ones(len(PATH)), tuple(np.array(PATH).T)), shape=(NODES, NODES)
@@ -63,9 +67,9 @@ def content(file):
 
 @pytest.fixture
 def upstream(monkeypatch, tmp_path):
-    """A server with small stand-ins for Cora, Texas and Photo. `faults` spoils its replies."""
+    """A server with small stand-ins for a dataset of each format. `faults` spoils its replies."""
     files = {}
-    for name in ("cora", "texas", "photo"):
+    for name in ("cora", "texas", "photo", "minesweeper"):
         info = replace(catalog.CATALOG[name], nodes=NODES, edges=len(PATH), features=6, classes=3)
         monkeypatch.setitem(catalog.CATALOG, name, info)
         files |= {f"/{path}": content(path) for path in info.files.values()}
@@ -105,7 +109,8 @@ def own_folder(upstream, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "nodes"), [("CORA", NODES), ("Texas", NODES), ("photo", NODES - 2)]
+    ("name", "nodes"),
+    [("CORA", NODES), ("Texas", NODES), ("photo", NODES - 2), ("minesweeper", NODES)],
 )
 def test_a_dataset_is_downloaded_once_from_its_pinned_commit(upstream, name, nodes):
     dataset = load_dataset(name)
@@ -190,3 +195,11 @@ def test_random_splits_hold_out_500_and_500():
     first, second = (dataset.split("random", index) for index in (0, 1))
     assert [len(rows) for rows in first] == [2000, 500, 500]
     assert set(first.test) != set(second.test)
+
+
+@pytest.mark.parametrize("protocol", ["public", "full", "sixty"])
+def test_a_held_back_split_halves_the_validation_nodes_and_has_no_test_node(protocol):
+    dataset = load_dataset("synthetic_homophilous")
+    whole, held = dataset.split(protocol, 1), dataset.split(f"{protocol}_held_back", 1)
+    assert np.array_equal(held.train, whole.train) and len(held.val) - len(held.test) in (0, 1)
+    assert sorted([*held.val, *held.test]) == sorted(whole.val)

@@ -1,5 +1,6 @@
 """The fused kernels against the PyG back end in float64."""
 
+from dataclasses import replace
 from unittest import mock
 
 import numpy as np
@@ -17,14 +18,14 @@ from gnaslib.engine.fused.model import FusedModel
 from gnaslib.engine.model import initial_weights, training_arithmetic
 from gnaslib.space.codes import (
     ACTIVATIONS,
-    KINDS,
+    ALL_KINDS,
     LayerCode,
     PlacedBlock,
     chain,
     parse_block,
     standard_architecture,
 )
-from gnaslib.space.program import lower
+from gnaslib.space.program import SEPARATE, Extras, lower
 from tests.engine.masks import engine_masks
 
 EVERY_KIND = parse_block("gcn:elu:-1,gat:tanh:1,sage_max:prelu:0,agnn:identity:2,sage_mean:relu:-1")
@@ -47,7 +48,7 @@ def awkward_graph(seed, nodes):
 @st.composite
 def architectures(draw):
     def block():
-        kinds, activations = st.sampled_from(KINDS), st.sampled_from(ACTIVATIONS)
+        kinds, activations = st.sampled_from(ALL_KINDS), st.sampled_from(ACTIVATIONS)
         return tuple(
             LayerCode(draw(kinds), draw(activations), draw(st.integers(-1, position)))
             for position in range(draw(st.integers(1, 6)))
@@ -87,6 +88,7 @@ def compare(program, graph, rows, classes, seed):
     torch.manual_seed(seed)
     weights = initial_weights(program, graph.features.shape[1], classes)
     weights = {k: w * torch.randn(()) if w.numel() == 1 else w for k, w in weights.items()}
+    weights = {k: w if w.any() else torch.randn(w.shape) / 3 for k, w in weights.items()}
     upstream = torch.randn(len(rows), classes)
     model = FusedModel(program, graph, weights)
     logits = model(rows)
@@ -118,31 +120,38 @@ def compare_away_from_kinks(*case):
     classes=st.sampled_from([3, 2, 40]),
     nodes=st.sampled_from([40, 1, 5, 64, 150]),
     seed=st.integers(0, 10**6),
+    extras=st.just(Extras()) | st.builds(Extras, st.sampled_from(SEPARATE), *[st.booleans()] * 3),
+    scale=st.sampled_from([1.0, 0.25, 3.0]),
 )
-def test_outputs_and_every_gradient_match_pyg(architecture, hidden, classes, nodes, seed):
+def test_outputs_and_every_gradient_match_pyg(
+    architecture, hidden, classes, nodes, seed, extras, scale
+):
     rng = np.random.default_rng(seed)
     rows = rng.permutation(nodes)[: rng.integers(1, nodes + 1)]
-    wrong = compare(lower(architecture, hidden), awkward_graph(seed, nodes), rows, classes, seed)
+    program = replace(lower(architecture, hidden, extras=extras), feature_scale=scale)
+    wrong = compare(program, awkward_graph(seed, nodes), rows, classes, seed)
     assume(wrong is not None)
     assert wrong == []
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", ALL_KINDS)
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_each_kind_and_activation_matches_pyg(kind, activation):
     program = lower(standard_architecture((LayerCode(kind, activation, -1),), 0.3, 0.3, copies=3))
     assert compare_away_from_kinks(program, awkward_graph(1, 90), np.arange(0, 90, 7), 4) == []
 
 
-def test_a_graph_of_many_chunks_matches_pyg():
+@pytest.mark.parametrize("extras", [Extras(), Extras("own", True, True, True)])
+def test_a_graph_of_many_chunks_matches_pyg(extras):
     graph = generate(9000, 20000, 24, 3).graph
-    program = lower(standard_architecture(EVERY_KIND, 0.3, 0.3, copies=1), hidden=4)
+    program = lower(standard_architecture(EVERY_KIND, 0.3, 0.3, copies=1), hidden=4, extras=extras)
     assert compare_away_from_kinks(program, graph, np.arange(0, 9000, 2), 3) == []
 
 
-def test_results_do_not_depend_on_the_number_of_threads():
+@pytest.mark.parametrize("extras", [Extras(), Extras("own", True, True, True)])
+def test_results_do_not_depend_on_the_number_of_threads(extras):
     graph, rows = generate(5000, 15000, 24, 3).graph, np.arange(0, 5000, 3)
-    program = lower(standard_architecture(EVERY_KIND, 0.3, 0.3, copies=2))
+    program = lower(standard_architecture(EVERY_KIND, 0.3, 0.3, copies=2), extras=extras)
 
     def run(threads):
         torch.manual_seed(0)
@@ -155,20 +164,43 @@ def test_results_do_not_depend_on_the_number_of_threads():
         assert all(map(torch.equal, run(1), run(threads)))
 
 
-def test_a_gcn_layer_is_pygs_gcn2conv():
+@pytest.mark.parametrize("separate", ["", "initial"])
+def test_a_gcn_layer_is_pygs_gcn2conv(separate):
     graph, rows = awkward_graph(3, 50), np.arange(50)
-    program = lower(standard_architecture(chain("gcn"), 0.5, 0.2, copies=3), lam=0.7)
+    program = lower(
+        standard_architecture(chain("gcn"), 0.5, 0.2, copies=3), lam=0.7, extras=Extras(separate)
+    )
     weights = initial_weights(program, 9, 4)
     entries = graph.adjacency.tocoo()
     edges = torch.tensor(np.array([entries.col, entries.row])).long()
     features = torch.tensor(graph.features.toarray())
     x = initial = (features @ weights["encoder_weight"] + weights["encoder_bias"]).relu()
     for index in range(3):
-        conv = GCN2Conv(32, alpha=0.2, theta=0.7, layer=index + 1)
+        conv = GCN2Conv(32, alpha=0.2, theta=0.7, layer=index + 1, shared_weights=not separate)
         conv.weight1.data = weights[f"layer{index}_weight"]
+        if separate:
+            conv.weight2.data = weights[f"layer{index}_separate_weight"]
         x = conv(x, initial, edges).relu()
     expected = x @ weights["head_weight"] + weights["head_bias"]
     torch.testing.assert_close(FusedModel(program, graph, weights).eval()(rows), expected)
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    [
+        ("neighbours", [(10 + 100) / 2, (1 + 100) / 2, (1 + 10) / 2, 0]),
+        ("high_pass", [1 - 37, 10 - 37, 100 - 37, 0]),
+        ("incoming", [100, 1, (1 + 10) / 2, 0]),
+        ("outgoing", [(10 + 100) / 2, 100, 1, 0]),
+    ],
+)
+def test_the_kinds_that_pyg_lacks_aggregate_as_named(kind, expected):
+    edges = np.array([[0, 1], [0, 1], [1, 2], [0, 2], [2, 0], [3, 3]]).T
+    graph, x = Graph(sparse.csr_array((4, 1)), edges), torch.tensor([[1.0], [10], [100], [1000]])
+    assert (pyg.TensorGraph(graph, "cpu").fixed(kind) @ x).ravel().tolist() == pytest.approx(
+        expected
+    )
+    assert graph.reciprocity == pytest.approx(1 / 3)
 
 
 def test_a_stale_backward_pass_is_refused():

@@ -39,7 +39,9 @@ def expm1(x: Row) -> Row:
 @kernel
 def activate(step: Step, work: Work, y: Rows, first: int, count: int) -> None:
     """Add activation(y) to the target, and leave in y what `activate_backward` needs."""
-    activation, add = step.activation, first < step.target_filled
+    activation, add, share = step.activation, first < step.target_filled, step.scale
+    # A test outside the arithmetic, so that a plain layer rounds as if it were not there.
+    plain = share == 1 and not step.skip
     slope = floats(at(work.parameters, step.slope))[0]
     for p in range(step.panels):
         tile, target = at(y, p * TILE), at(step.target, p * step.pitch + first)
@@ -58,6 +60,10 @@ def activate(step: Step, work: Work, y: Rows, first: int, count: int) -> None:
                 decay = expm1(where(value > 0, -2, 2) * value)
                 value = where(value > 0, -1, 1) * decay / (decay + 2)
                 tile[i] = 1 - value * value
+            if not plain:
+                if step.skip:
+                    value += step.source[p * step.pitch + first + i]
+                value *= share
             accumulate(target, i, value, add)
 
 
@@ -69,7 +75,7 @@ def activate_backward(step: Step, work: Work, y_grad: Rows, first: int, count: i
         saved = at(step.derivative, first * step.panels + p * TILE)
         target_grad = at(step.target_grad, p * step.pitch + first)
         for i in range(count):
-            grad = target_grad[i]
+            grad = target_grad[i] * step.scale
             if activation == PRELU:
                 slope_grad += where(saved[i] > 0, 0, saved[i] * grad)
                 grad = where(saved[i] > 0, grad, slope * grad)

@@ -17,6 +17,7 @@ from gnaslib.engine.fused.linear import CPU_FEATURES
 from gnaslib.files import cache_folder
 from gnaslib.hashing import digest
 from gnaslib.space import codes
+from gnaslib.space.program import SEPARATE
 
 
 def kernel_folder(function: Callable[..., None]) -> Path:
@@ -24,7 +25,7 @@ def kernel_folder(function: Callable[..., None]) -> Path:
     files = sorted(Path(inspect.getfile(function)).parent.glob("*.py"))
     sources = [file.read_text(encoding="utf-8") for file in files]
     cpu = numba.config.CPU_NAME or binding.get_host_cpu_name(), CPU_FEATURES
-    name = digest(sources, codes.KINDS, codes.ACTIVATIONS, cpu, numba.__version__)
+    name = digest(sources, codes.ALL_KINDS, codes.ACTIVATIONS, SEPARATE, cpu, numba.__version__)
     return cache_folder() / "kernels" / name
 
 

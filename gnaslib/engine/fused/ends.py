@@ -34,7 +34,7 @@ def encode(step: Step, work: Work, seed: int, y: Rows, first: int, count: int) -
     for p in range(step.panels):
         bias, initial = work.parameters[step.bias + p], at(step.initial, p * step.pitch + first)
         for i in range(count):
-            value = y[p * TILE + i] + bias
+            value = y[p * TILE + i] * step.scale + bias
             initial[i] = where(value < 0, 0, value)
 
 
@@ -47,6 +47,7 @@ def encode_backward(step: Step, work: Work, first: int, count: int) -> None:
         for i in range(first, first + count):
             grad = where(initial[i] > 0, grads[i], 0)
             bias_grad += grad
+            grad = grad * step.scale
             for e in range(starts[i], starts[i + 1]):
                 weight_grad[features[e]] += values[e] * grad
         work.gradients[step.bias + p] += bias_grad

@@ -9,8 +9,8 @@ from gnaslib.engine.fused.memory import ROW_BYTES, Arena, Layout, panels_of
 from gnaslib.engine.fused.simd import LANES
 from gnaslib.engine.fused.structs import STEP, TILE, WORK, Pass
 from gnaslib.engine.fused.view import SPARE, View
-from gnaslib.space.codes import ACTIVATIONS, KINDS
-from gnaslib.space.program import INITIAL, Layer, Program
+from gnaslib.space.codes import ACTIVATIONS, ALL_KINDS
+from gnaslib.space.program import INITIAL, SEPARATE, Layer, Program
 
 ATTENTION = ("gat", "agnn")
 Passes = list[tuple[Pass, int, int]]  # what to do, the step's number, and how many rows
@@ -56,7 +56,7 @@ class Schedule:
         classes, scored = layout.shapes["head_bias"][1], view.within(0)
         self.logits = self._floats("logits", scored * classes)[: scored * classes]
         self.logits = self.logits.reshape(scored, classes)
-        self.tile_rows = TILE * max(self.panels, panels_of(classes))
+        self.tile_rows = TILE * max(2 * self.panels, panels_of(classes))
         chunks = len(view.chunks) - 1
         self.gradients = self._buffer("gradients", chunks * layout.rows if training else 0)
 
@@ -106,7 +106,7 @@ class Schedule:
 
     def _describe(self, number: int, name: str, dropout: float) -> None:
         offsets = self.layout.offsets
-        parts = ("weight", "bias", "attention", "temperature", "slope")
+        parts = ("weight", "separate_weight", "bias", "gain", "attention", "temperature", "slope")
         self._set(
             number,
             site=number,
@@ -118,19 +118,24 @@ class Schedule:
             **{part: offsets.get(f"{name}_{part}", 0) for part in parts},
         )
 
-    def _describe_product(self, number: int, outputs: int, beta: float, rows: int) -> None:
-        size = self.panels * panels_of(outputs) * LANES
+    def _describe_product(
+        self, number: int, panels: int, outputs: int, beta: float, rows: int
+    ) -> None:
+        size = panels * panels_of(outputs) * LANES
         self._set(
             number,
             beta=beta,
             rows=rows,
+            input_panels=panels,
             outputs=outputs,
             output_panels=panels_of(outputs),
             matrix=self._buffer(("matrix", number), size),
         )
         if self.training:
             transposed = self._buffer(("transposed", number), size)
-            self._set(number, transposed=transposed, z=self._matrix(("z", number)))
+            self._set(
+                number, transposed=transposed, z=self._buffer(("z", number), panels * self.pitch)
+            )
 
     def _describe_encoder(self) -> None:
         values = self.view.feature_values
@@ -141,24 +146,30 @@ class Schedule:
             starts=self.view.feature_starts,
             sources=self.view.feature_columns,
             feature_values=values,
+            scale=self.program.feature_scale,
             edge_weights=self._floats("features", len(values)) if self.training else values,
         )
 
     def _describe_head(self, number: int) -> None:
         self._describe(number, "head", self.program.output_dropout)
-        self._describe_product(number, self.logits.shape[1], 1, len(self.logits))
+        self._describe_product(number, self.panels, self.logits.shape[1], 1, len(self.logits))
         source = self._state(self.program.output)
         self._set(number, source=source, positions=self.view.positions, logits=self.logits)
 
     def _describe_layer(self, number: int, layer: Layer) -> None:
         rows, source = self.rows[layer.target], self._state(layer.source)
         self._describe(number, f"layer{number - 1}", layer.dropout)
-        self._describe_product(number, self.program.hidden, layer.beta, rows)
+        panels = self.panels * (2 if layer.separate else 1)
+        self._describe_product(number, panels, self.program.hidden, layer.beta, rows)
         self._set(
             number,
-            kind=KINDS.index(layer.kind),
+            kind=ALL_KINDS.index(layer.kind),
             activation=ACTIVATIONS.index(layer.activation),
             alpha=layer.alpha,
+            separate=SEPARATE.index(layer.separate),
+            norm=layer.norm,
+            skip=layer.skip,
+            scale=layer.share,
             starts=self.view.starts,
             sources=self.view.sources,
             source=source,
@@ -166,15 +177,25 @@ class Schedule:
             target=self._state(layer.target),
             target_filled=self._fill(layer.target, rows),
         )
-        if layer.kind in self.view.fixed_weights:
-            weights, out_weights = self.view.fixed_weights[layer.kind]
-            self._set(number, edge_weights=weights, out_weights=out_weights)
         if layer.kind in ATTENTION:
             self._describe_attention(number)
-        if self.training and layer.kind == "sage_max":
+        elif layer.kind != "sage_max":
+            weights, out_weights = self.view.fixed_weights(layer.kind)
+            self._set(number, edge_weights=weights, out_weights=out_weights)
+        if self.training:
+            self._keep_for_backward(number, layer)
+
+    def _keep_for_backward(self, number: int, layer: Layer) -> None:
+        if layer.kind == "sage_max":
             self._set(number, winners=self._matrix(("winners", number)))
-        if self.training and layer.activation != "identity":
+        if layer.activation != "identity":
             self._set(number, derivative=self._matrix(("derivative", number)))
+        if layer.separate == "own":
+            self._set(number, own_grad=self._matrix("own_grad"))
+        if layer.norm:
+            spreads = self._floats(("inverse_spreads", number), self.view.size)
+            normalised = self._matrix(("normalised", number))
+            self._set(number, normalised=normalised, inverse_spreads=spreads)
 
     def _describe_attention(self, number: int) -> None:
         edges, nodes = len(self.view.sources), self.view.size

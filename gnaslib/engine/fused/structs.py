@@ -9,13 +9,15 @@ from enum import IntEnum
 from gnaslib.engine.fused.simd import Float, Floats, Indices, Int, Rows
 from gnaslib.engine.fused.struct_type import declare
 from gnaslib.space import codes
+from gnaslib.space.program import SEPARATE
 
 TILE = 64  # rows that go through a whole pass together, while they are in the L1 cache
 
-GAT, SAGE_MAX, AGNN = map(codes.KINDS.index, ("gat", "sage_max", "agnn"))
+GAT, SAGE_MAX, AGNN = map(codes.ALL_KINDS.index, ("gat", "sage_max", "agnn"))
 RELU, ELU, PRELU, TANH, IDENTITY = map(
     codes.ACTIVATIONS.index, ("relu", "elu", "prelu", "tanh", "identity")
 )
+OWN_APART, INITIAL_APART = map(SEPARATE.index, ("own", "initial"))
 
 
 class Pass(IntEnum):
@@ -42,10 +44,15 @@ class Step:
     dropout: Float
     alpha: Float
     beta: Float
+    separate: Int
+    norm: Int
+    skip: Int
+    scale: Float  # of a layer's output, or of the encoder's features
 
     inputs: Int  # the encoder's features
-    outputs: Int  # the head's classes
+    outputs: Int  # the head's classes, or a layer's width
     panels: Int  # of the hidden width
+    input_panels: Int  # of z: twice `panels` where something has a separate weight
     output_panels: Int
     pitch: Int  # Rows from one panel of a node matrix to the next
     rows: Int  # nodes whose output is needed
@@ -61,7 +68,9 @@ class Step:
 
     # Where each parameter stands in Work.parameters and Work.gradients, in Rows.
     weight: Int
+    separate_weight: Int
     bias: Int
+    gain: Int
     attention: Int
     temperature: Int
     slope: Int
@@ -76,6 +85,7 @@ class Step:
     initial_grad: Rows
     target_grad: Rows
     aggregate_grad: Rows
+    own_grad: Rows
     # Leading rows that an earlier step has written. They are added to; the rest are overwritten.
     target_filled: Int
     source_grad_filled: Int
@@ -85,6 +95,8 @@ class Step:
     z: Rows
     derivative: Rows
     winners: Rows  # sage_max: the neighbour behind each maximum
+    normalised: Rows
+    inverse_spreads: Floats
 
     feature_values: Floats
     edge_weights: Floats

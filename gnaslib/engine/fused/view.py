@@ -51,22 +51,25 @@ class View:
         self.feature_columns = _indices(features.indices)
         self.feature_values = _floats(features.data)
 
-        adjacency = graph.adjacency[self.order][:, self.order].sorted_indices()
+        whole = graph.adjacency
+        entries = sparse.csr_array((np.arange(whole.nnz), whole.indices, whole.indptr), whole.shape)
+        adjacency = entries[self.order][:, self.order].sorted_indices()
+        self._graph, self._entries = graph, adjacency.data
         self.starts, self.sources = _indices(adjacency.indptr), _indices(adjacency.indices)
         numbered = (np.arange(adjacency.nnz), adjacency.indices, adjacency.indptr)
         transpose = sparse.csr_array(numbered, shape=adjacency.shape).tocsc()
         self.out_starts, self.out_targets = _indices(transpose.indptr), _indices(transpose.indices)
         self.out_edges = _indices(transpose.data)
         self._out_ends: dict[int, np.ndarray] = {}
+        self._weights: dict[str, tuple[np.ndarray, np.ndarray]] = {}
+        self.chunks = _chunk_bounds(degrees[self.order].astype(float))
 
-        degrees = degrees[self.order].astype(float)
-        own, neighbour = np.repeat(degrees, np.diff(adjacency.indptr)), degrees[adjacency.indices]
-        # Each kind's weights in the order of `sources`, and in the order of `out_targets`.
-        self.fixed_weights = {
-            kind: (_floats(weights), _floats(weights[transpose.data]))
-            for kind, weights in (("gcn", (own * neighbour) ** -0.5), ("sage_mean", 1 / own))
-        }
-        self.chunks = _chunk_bounds(degrees)
+    def fixed_weights(self, kind: str) -> tuple[np.ndarray, np.ndarray]:
+        """A kind's weights in the order of `sources`, and in the order of `out_targets`."""
+        if kind not in self._weights:
+            weights = self._graph.edge_weights(kind)[self._entries]
+            self._weights[kind] = _floats(weights), _floats(weights[self.out_edges[:-SPARE]])
+        return self._weights[kind]
 
     def within(self, hops: int) -> int:
         """How many nodes lie at most `hops` edges from the rows asked for."""
