@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 from tabulate import tabulate
 
-from benchmarks import accuracy, epochs, fit, interfaces, memory, stopping
-from gnaslib.jobs.origin import origin
+from benchmarks import accuracy, epochs, fit, interfaces, lookup, memory, stopping
+from gnaslib.origin import origin
 from gnaslib.records import Json
 
 
@@ -31,6 +31,7 @@ def main(names: tuple[str, ...], yardstick: Path | None) -> None:
         "memory": partial(memory.memory, yardstick),
         "commands": interfaces.commands,
         "fit": fit.fits,
+        "lookup": lookup.lookups,
         "baselines": accuracy.baselines,
     }
     if unknown := set(names) - set(sections):

@@ -19,7 +19,8 @@ import gnaslib
 from benchmarks.interfaces import gnas
 from gnaslib.data.synthetic import generate
 from gnaslib.data.user.graph import Files, read_graph
-from gnaslib.fitting.run import Fit, Settings
+from gnaslib.fitting.run import Fit
+from gnaslib.fitting.settings import Settings
 from gnaslib.records import Json
 
 FEATURES, CLASSES = 128, 10

@@ -78,7 +78,7 @@ class Dqn(Strategy):
 
     def ask(self, step: int) -> Code:
         rng, code = self.rng("ask", step), list[Vector]()
-        rate = exploration(step, self.budget, self.settings.explore_share)
+        rate = self.exploration(step)
         # Drawn apart, so that while all is exploration the codes are those of random search.
         coin = self.rng("explore", step)
         while True:
@@ -87,6 +87,9 @@ class Dqn(Strategy):
             if not vector:
                 return tuple(code)
             code.append(vector)
+
+    def exploration(self, step: int) -> float:
+        return exploration(step, self.budget, self.settings.explore_share)
 
     def tell(self, step: int, code: Code, reward: float) -> dict[str, float]:
         steps = len(code) + 1
@@ -131,4 +134,4 @@ class Dqn(Strategy):
     def _valid_actions(self, position: int) -> list[bool]:
         full, sizes = position == self.space.max_length, self.space.field_sizes(position)
         fits = (all(map(int.__lt__, vector, sizes)) for vector in self._vectors[1:])
-        return [position > 0, *(fit and not full for fit in fits)]
+        return [position >= self.space.min_length, *(fit and not full for fit in fits)]

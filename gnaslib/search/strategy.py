@@ -19,7 +19,7 @@ class Strategy(ABC):
 
     @abstractmethod
     def tell(self, step: int, code: Code, reward: float) -> dict[str, float]:
-        """Learn a result, in step order. Returns figures for the search log."""
+        """Learn a result. Returns figures for the search log."""
 
     def rng(self, *purpose: object) -> Random:
         return Random(derive_seed(self.seed, *purpose))

@@ -4,16 +4,14 @@ import time
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import torch
-
 from gnaslib.data.graph import Task
-from gnaslib.engine.model import Runtime, build_model
+from gnaslib.engine.model import Runtime
 from gnaslib.hashing import derive_seed
 from gnaslib.records import Json
-from gnaslib.space.program import Program, lower
+from gnaslib.space.program import PLAIN, Extras, Program, lower
 from gnaslib.space.recipe import Recipe
 from gnaslib.space.spaces import Code, ModelSpace
-from gnaslib.training.loop import train
+from gnaslib.training.loop import train_program
 from gnaslib.training.stopping import MIN_VALIDATION_NODES, EarlyStopping, contender_bar
 
 
@@ -34,6 +32,7 @@ class ModelProblem:
     lam: float
     seed: int
     early_stopping: bool
+    extras: Extras = PLAIN
 
     def text(self, code: Code) -> str:
         return self.space.text(code)
@@ -42,7 +41,7 @@ class ModelProblem:
         return self.space.parse(text)
 
     def program(self, code: Code) -> Program:
-        return lower(self.space.architecture(code), self.hidden, self.lam)
+        return lower(self.space.architecture(code), self.hidden, self.lam, extras=self.extras)
 
     def key(self, code: Code) -> str:
         return self.program(code).key
@@ -57,12 +56,9 @@ class ModelProblem:
 def run_trial(task: Task, runtime: Runtime, candidate: Candidate) -> Json:
     program, recipe, seed, bar = candidate
     start = time.process_time()
-    torch.manual_seed(seed)
-    model = build_model(program, task.graph, task.classes, runtime)
     may_stop = len(task.val.rows) >= MIN_VALIDATION_NODES
-    outcome = train(
-        model, task, recipe, EarlyStopping(bar) if may_stop and bar is not None else None
-    )
+    stopping = EarlyStopping(bar) if may_stop and bar is not None else None
+    _, outcome = train_program(program, task, recipe, runtime, seed, stopping)
     return {
         "reward": 0.0 if outcome.diverged else round(outcome.val_score, 6),
         "best_epoch": outcome.best_epoch,

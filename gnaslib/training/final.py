@@ -43,7 +43,7 @@ def train_and_test(dataset: Dataset, runtime: Runtime, run: Run) -> Json:
     if outcome.diverged:
         result["failed"] = "diverged"
     if run.energy and isinstance(run.model, Program):
-        from gnaslib.training.smoothing import dirichlet_energies
+        from gnaslib.training.energy import dirichlet_energies
 
         result["energy"] = dirichlet_energies(run.model, graph, model.named_weights())
     return result | {"seconds": round(time.process_time() - start, 3)}

@@ -5,15 +5,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
 from gnaslib.data.graph import Labelled, Task
-from gnaslib.engine.model import NodeModel, training_arithmetic
+from gnaslib.engine.model import NodeModel, Runtime, build_model, training_arithmetic
+from gnaslib.space.program import Program
 from gnaslib.space.recipe import Recipe
 from gnaslib.training.adam import Adam
 from gnaslib.training.metrics import METRICS
+from gnaslib.training.objectives import Consistent, Supervised
+from gnaslib.training.smooth import scorer
 from gnaslib.training.stopping import Epoch
 
 
@@ -36,12 +40,15 @@ def run_epochs(model: NodeModel, task: Task, recipe: Recipe) -> Iterator[Epoch]:
     train_labels, val_labels = (
         torch.as_tensor(part.labels, device=linear[0].device) for part in (task.train, task.val)
     )
+    score = scorer(task)
+    objective = Consistent(task, recipe.consistency) if recipe.consistency else Supervised(task)
     while True:
-        optimiser.minimise(F.cross_entropy(model.train()(task.train.rows), train_labels))
+        optimiser.minimise(objective.loss(model.train(), train_labels))
         with torch.no_grad():
-            logits = model.eval()(task.val.rows)
+            logits = objective.evaluate(model.eval())
             val_loss = F.cross_entropy(logits, val_labels).item()
-        yield Epoch(METRICS[task.metric](logits.numpy(force=True), task.val.labels), val_loss)
+        finite = math.isfinite(val_loss)
+        yield Epoch(score(logits.numpy(force=True), task.val.labels) if finite else 0, val_loss)
 
 
 def train(
@@ -68,9 +75,28 @@ def train(
     return Outcome(best.score, best_number, number, diverged)
 
 
-def accuracy(model: NodeModel, nodes: Labelled) -> float:
+def train_program(
+    program: Program,
+    task: Task,
+    recipe: Recipe,
+    runtime: Runtime,
+    seed: int,
+    should_stop: Callable[[Epoch], bool] | None = None,
+) -> tuple[NodeModel, Outcome]:
+    with torch.random.fork_rng(devices=[]):  # a caller's own random numbers go on undisturbed
+        torch.manual_seed(seed)
+        model = build_model(program, task.graph, task.classes, runtime)
+        return model, train(model, task, recipe, should_stop)
+
+
+def predict(model: NodeModel, rows: np.ndarray) -> np.ndarray:
+    """The logits of `rows`."""
     with training_arithmetic(), torch.no_grad():
-        return METRICS["accuracy"](model.eval()(nodes.rows).numpy(force=True), nodes.labels)
+        return model.eval()(rows).numpy(force=True)
+
+
+def accuracy(model: NodeModel, nodes: Labelled) -> float:
+    return METRICS["accuracy"](predict(model, nodes.rows), nodes.labels)
 
 
 def _copy(sources: list[Tensor], targets: list[Tensor]) -> None:

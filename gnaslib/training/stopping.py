@@ -33,8 +33,10 @@ def contender_bar(rewards: Sequence[float]) -> float:
 class EarlyStopping:
     """Progress is a new best accuracy, or a loss clearly under that of the last such drop."""
 
-    def __init__(self, bar: float) -> None:
-        self.bar = bar
+    def __init__(
+        self, bar: float, patiences: tuple[int, int] = (PATIENCE, CONTENDER_PATIENCE)
+    ) -> None:
+        self.bar, self.patiences = bar, patiences
         self.best, self.loss, self.idle = 0.0, math.inf, 0
 
     def __call__(self, epoch: Epoch) -> bool:
@@ -43,4 +45,4 @@ class EarlyStopping:
             self.best, self.idle = epoch.score, 0
         if epoch.loss < self.loss * (1 - LOSS_DROP):
             self.loss, self.idle = epoch.loss, 0
-        return self.idle >= (CONTENDER_PATIENCE if self.best >= self.bar else PATIENCE)
+        return self.idle >= self.patiences[self.best >= self.bar]

@@ -6,6 +6,7 @@ import pytest
 from benchmarks.stopping import utilisation
 from gnaslib.search.dqn import AgentSettings, Dqn
 from gnaslib.search.scheduler import run_search
+from gnaslib.search.strategy import RandomSearch
 from tests.search.test_dqn import Toy, reward
 
 BUDGET = 80
@@ -70,6 +71,14 @@ def test_a_repeated_candidate_counts_as_a_step_and_reuses_its_reward():
         repeats
     )
     assert all(trial["reward"] == trials[trial["repeat_of"]]["reward"] for trial in repeats)
+
+
+def test_out_of_order_every_result_is_known_at_once_and_the_search_can_end():
+    bench = Bench(0)
+    bench.job = lambda code, told: Bench.job(bench, code, told) if len(told) < 40 else None
+    trials = list(run_search(RandomSearch(Toy(), BUDGET, 0), bench, bench, bench, 4, False))
+    steps = [trial["step"] for trial in trials]
+    assert steps != sorted(steps) == list(range(43)) and not bench.jobs
 
 
 def test_recorded_trials_keep_eight_cores_busy():
