@@ -10,7 +10,16 @@ from gnaslib.hashing import digest
 from gnaslib.records import Json
 
 LIBRARIES = ("torch", "torch-geometric", "numba", "numpy", "scipy")
-COMPUTING_PACKAGES = ("data", "space", "engine", "training", "search", "experiments", "jobs")
+COMPUTING_PACKAGES = (
+    "data",
+    "space",
+    "engine",
+    "training",
+    "search",
+    "experiments",
+    "fitting",
+    "jobs",
+)
 
 
 def origin(device: str = "cpu") -> Json:

@@ -83,6 +83,31 @@ def finished(tiny_run, tmp_path, monkeypatch):
     return clone
 
 
+@pytest.fixture
+def ticking_clock(monkeypatch):
+    """Moves on whenever it is read, which training does once an epoch."""
+    now = [1000.0]
+
+    def tick():
+        now[0] += 0.05
+        return now[0]
+
+    monkeypatch.setattr(time, "time", tick)
+    return now
+
+
+@pytest.fixture
+def short_trainings(monkeypatch):
+    """The candidates of a fit get an eighth of their epochs."""
+    from gnaslib.fitting.wide import WideSpace, candidate_of
+
+    def short(space, code):
+        settings = space.settings(code)
+        return candidate_of(settings | {"epochs": settings["epochs"] // 8})
+
+    monkeypatch.setattr(WideSpace, "candidate", short)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Tests that share a costly fixture go to one worker, so that it is made once."""

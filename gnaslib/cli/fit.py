@@ -62,14 +62,22 @@ def _files(dataset: str | None, options: dict[str, Any], written: list[Path]) ->
 @click.option(
     "--strategy",
     default="default",
-    type=click.Choice(["default", "dqn"]),
-    help="dqn is the paper's, and needs --trials.",
+    type=click.Choice(["default", "dqn", "random"]),
+    help="dqn is the paper's search, in the paper's space.",
 )
 @click.option(
     "--metric",
     default="accuracy",
     type=click.Choice(["accuracy", "macro-f1", "roc-auc"]),
     show_default=True,
+)
+@click.option(
+    "--directed/--undirected",
+    default=None,
+    help="Whether models may use the edges' direction.  [default: if only some go both ways]",
+)
+@click.option(
+    "--keep-validation", is_flag=True, help="Train no model on validation labels, as papers do."
 )
 @click.option("--seed", default=0, show_default=True)
 @click.option("--cores", type=click.IntRange(min=1), help="[default: all]")
@@ -84,6 +92,8 @@ def fit(
     trials: int | None,
     strategy: str,
     metric: str,
+    directed: bool | None,
+    keep_validation: bool,
     seed: int,
     cores: int | None,
     overwrite: bool,
@@ -97,13 +107,16 @@ def fit(
         )
     from gnaslib.data.user.graph import read_graph
     from gnaslib.fitting import outputs
-    from gnaslib.fitting.assessment import WINNER
+    from gnaslib.fitting.assessment import SINGLE
     from gnaslib.fitting.budget import parse_duration
     from gnaslib.fitting.pyg_data import from_dataset
-    from gnaslib.fitting.run import Fit, Settings
+    from gnaslib.fitting.run import Fit
+    from gnaslib.fitting.settings import Settings
 
     seconds = None if duration is None else parse_duration(duration)
-    settings = Settings(seconds, trials, strategy, metric, seed).checked()
+    settings = Settings(
+        seconds, trials, strategy, metric, seed, directed, keep_validation
+    ).checked()
     files = _files(dataset, options, [out / name for name in outputs.FILES])
     logging.basicConfig(format="%(message)s")
     logging.getLogger("gnas").setLevel(logging.INFO)
@@ -115,7 +128,7 @@ def fit(
     for model, score in (summary["test"] or {"scores": {}})["scores"].items():
         low, high = score["interval"]
         interval = f"95% interval {low:.1%} to {high:.1%}"
-        click.echo(f"{model:<{len(WINNER)}}  test {metric} {score[metric]:.1%} ({interval})")
+        click.echo(f"{model:<{len(SINGLE)}}  test {metric} {score[metric]:.1%} ({interval})")
     click.echo(f"See {out / outputs.PREDICTIONS} and {out / outputs.REPORT}.")
 
 
@@ -123,9 +136,10 @@ def fit(
 @click.argument("run", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @graph_options
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path))
-def predict(run: Path, dataset: str | None, out: Path, **options: Any) -> None:
+@click.option("--single", is_flag=True, help="Use the best single model, and not the ensemble.")
+def predict(run: Path, dataset: str | None, out: Path, single: bool, **options: Any) -> None:
     """Predict with the model in RUN, on the same graph or on one that has grown."""
     from gnaslib.fitting.predicting import predict_files
 
-    predict_files(run, dataset, _files(dataset, options, [out]), out)
+    predict_files(run, dataset, _files(dataset, options, [out]), out, single)
     click.echo(f"Wrote {out}.")

@@ -41,5 +41,5 @@ def estimate(preset: str | None, cores: int) -> None:
 
     overrides = (read_yaml(USER_CONFIG.resolve()) if USER_CONFIG.exists() else None) or {}
     plan = Plan(preset or overrides.get("preset", BASE_PRESET), overrides)
-    pending = [job for job in plan.jobs.values() if not plan.is_finished(job)]
+    pending = [job for job in plan.paper_jobs.values() if not plan.is_finished(job)]
     click.echo(estimate_table(pending, min(cores, plan.config["threads"])))

@@ -9,7 +9,8 @@ from typing import Any
 from gnaslib.fitting.budget import parse_duration
 from gnaslib.fitting.model import Model
 from gnaslib.fitting.pyg_data import from_data
-from gnaslib.fitting.run import Fit, Settings
+from gnaslib.fitting.run import Fit
+from gnaslib.fitting.settings import Settings
 
 load = Model.load
 
@@ -22,6 +23,8 @@ def fit(
     strategy: str = "default",
     metric: str = "accuracy",
     seed: int = 0,
+    directed: bool | None = None,
+    keep_validation: bool = False,
     cores: int | None = None,
     out: str | PathLike[str] | None = None,
     overwrite: bool = False,
@@ -33,7 +36,9 @@ def fit(
     No process is started, so a script needs no `__main__` guard: `cores` become threads.
     """
     start, seconds = now(), None if time is None else parse_duration(time)
-    settings = Settings(seconds, trials, strategy, metric, seed).checked()
+    settings = Settings(
+        seconds, trials, strategy, metric, seed, directed, keep_validation
+    ).checked()
     fitting = Fit(from_data(data, labelled=True), settings)
     with tempfile.TemporaryDirectory() as scratch:
         return fitting.run(Path(out or scratch), start, cores, processes=False, overwrite=overwrite)

@@ -9,7 +9,7 @@ from gnaslib.training.metrics import METRICS, confusion
 
 Z = 1.96
 RESAMPLES, RESAMPLE_NODES = 200, 1000
-WINNER = "Chosen model"
+WINNER, SINGLE = "Chosen model", "Best single model"
 
 
 def assess(

@@ -3,20 +3,22 @@
 import math
 import re
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from gnaslib.data.catalog import DatasetInfo
 from gnaslib.data.graph import Task
 from gnaslib.errors import GnasError
-from gnaslib.experiments.cost import START_MB, epoch_seconds, training_mb
+from gnaslib.experiments.cost import START_MB, training_mb
 from gnaslib.fitting.candidates import Candidate
 from gnaslib.machine import available_mb
 
 # The most, of the time after loading, that goes to one candidate and to retraining the finalists.
-CANDIDATE_SHARE, RETRAINING_SHARE = 1 / 6, 0.3
-RETRAININGS = 3
-USUAL_EPOCHS, FEWEST_EPOCHS = 120, 40
+CANDIDATE_SHARE, RETRAINING_SHARE = 1 / 5, 0.45
+LEADER_SHARE = 0.5  # of the retraining time. Past it, searching on is worth more than folds
+MARGIN = 1.3  # a fold has more labels than the search had, and often trains longer
+NEEDED_SHARE, FEWEST_EPOCHS = 0.3, 40  # of its recipe's epochs, a candidate should get this share
 THREADS_FROM_NODES = 50_000  # a training this large keeps several cores busy by itself
 MB_PER_FILE_MB = 8  # text, its cells, and the matrices made from them
 UNITS = {"": 1, "s": 1, "m": 60, "h": 3600}
@@ -59,7 +61,7 @@ class Budget:
         self.workers = (
             max(1, min(cores, roomy)) if processes and graph.size < THREADS_FROM_NODES else 1
         )
-        self.threads = cores // self.workers
+        self.cores, self.threads = cores, cores // self.workers
         self.worker_mb = START_MB + 0.7 * available_mb() / self.workers
         self.seconds, self.start = seconds, start
         self.modelled = self.measured = 0.0
@@ -82,32 +84,25 @@ class Budget:
             self.retraining_seconds = RETRAINING_SHARE * usable
             self.candidate_seconds = CANDIDATE_SHARE * usable
 
-    def search_end(self, round_seconds: float) -> float:
-        """Leaves the finalists what their rounds need, or nothing if not even one would fit."""
-        if round_seconds > self.retraining_seconds:
+    def search_end(self, retrainings: Sequence[float]) -> float:
+        """Leaves what the finalists' retrainings need, or nothing if the leader's are too slow."""
+        if not retrainings or retrainings[0] > LEADER_SHARE * self.retraining_seconds:
             return self.end
-        return self.end - min(self.retraining_seconds, (RETRAININGS + 1) * round_seconds)
+        return self.end - min(self.retraining_seconds, MARGIN * sum(retrainings))
 
     def observe(self, candidate: Candidate, epoch_seconds: float) -> None:
-        self.modelled += self._epoch_seconds(candidate)
+        self.modelled += candidate.epoch_seconds(self.shape)
         self.measured += epoch_seconds
 
     def sized(self, candidate: Candidate) -> Candidate:
-        """With fewer blocks, and then fewer epochs, until it fits."""
+        """Narrower or shallower, and then with fewer epochs, until it fits."""
         speed = self.measured / self.modelled if self.modelled else 1 / self.threads
         while True:
-            program = candidate.program
-            epochs = self.candidate_seconds / (speed * self._epoch_seconds(candidate))
-            fits = (
-                training_mb(self.shape, len(program.layers), program.hidden, True) <= self.worker_mb
-            )
-            if (fits and epochs >= USUAL_EPOCHS) or not (shallower := candidate.shallower()):
+            epochs = self.candidate_seconds / (speed * candidate.epoch_seconds(self.shape))
+            megabytes = training_mb(self.shape, candidate.weighted_layers, candidate.hidden, True)
+            fits = megabytes <= self.worker_mb and epochs >= NEEDED_SHARE * candidate.recipe.epochs
+            if fits or not (smaller := candidate.smaller()):
                 break
-            candidate = shallower
+            candidate = smaller
         allowed = int(min(candidate.recipe.epochs, max(epochs, FEWEST_EPOCHS)))
         return replace(candidate, recipe=replace(candidate.recipe, epochs=allowed))
-
-    def _epoch_seconds(self, candidate: Candidate) -> float:
-        return epoch_seconds(
-            self.shape, len(candidate.program.layers), candidate.hidden, fused=True
-        )

@@ -1,46 +1,41 @@
-"""What `gnas fit` tries: a block, how often it is stacked, and a training recipe."""
+"""One model that `gnas fit` may train: an architecture, its layers' settings, and a recipe."""
 
-import json
 from dataclasses import asdict, dataclass, replace
 
-from gnaslib.experiments.config import CONFIG, read_yaml
+from gnaslib.data.catalog import DatasetInfo
+from gnaslib.experiments.cost import epoch_seconds
 from gnaslib.hashing import digest
 from gnaslib.records import Json
-from gnaslib.search.strategy import RandomSearch
 from gnaslib.space import codes
 from gnaslib.space.codes import Architecture, Block
-from gnaslib.space.program import Program, lower
+from gnaslib.space.program import PLAIN, Extras, Program, lower
 from gnaslib.space.recipe import Recipe
-from gnaslib.space.spaces import BlockSpace, Code, Space
 
-OPTIONS: dict[str, tuple[float, ...]] = {
-    "copies": (1, 2, 4, 8),
-    "hidden": (32, 64),
-    "dropout": (0.1, 0.3, 0.5, 0.7),
-    "alpha": (0.0, 0.1, 0.3, 0.5, 0.8),
-    "identity_mapping": (True, False),
-    "learning_rate": (0.01, 0.03),
-    "graph_weight_decay": (5e-5, 5e-4, 0.01),
-    "linear_weight_decay": (5e-6, 5e-5, 5e-4, 5e-3),
-}
-RECIPE = Recipe(epochs=400, patience=60)
-PORTFOLIO = CONFIG / "portfolio.yaml"
+RECIPE = Recipe(epochs=400, patience=80)
+SMALLER_SIZES = (
+    (64, 4),
+    (32, 1),
+)  # the width and the blocks that a candidate gives way to, in turn
 
 
 @dataclass(frozen=True)
 class Candidate:
+    """The defaults are the paper's."""
+
     architecture: Architecture
     hidden: int = 32
-    identity_mapping: bool = True
+    lam: float | None = 0.5  # None is no identity mapping
+    input_dropout: float | None = None  # None is the first block's
+    feature_scale: float = 1.0
+    extras: Extras = PLAIN
     recipe: Recipe = RECIPE
 
     @property
     def program(self) -> Program:
-        return lower(
-            self.architecture,
-            self.hidden,
-            without=None if self.identity_mapping else "identity_mapping",
-        )
+        without = "identity_mapping" if self.lam is None else None
+        program = lower(self.architecture, self.hidden, self.lam or 0, without, self.extras)
+        rate = program.input_dropout if self.input_dropout is None else self.input_dropout
+        return replace(program, input_dropout=rate, feature_scale=self.feature_scale)
 
     @property
     def key(self) -> str:
@@ -54,78 +49,42 @@ class Candidate:
     def ignores_graph(self) -> bool:
         return all(placed.alpha == 1 for placed in self.architecture)
 
-    def shallower(self) -> "Candidate | None":
-        half = self.architecture[: len(self.architecture) // 2]
-        return replace(self, architecture=half) if half else None
+    @property
+    def weighted_layers(self) -> float:
+        """How many of the paper's layers would cost as much."""
+        each = 1 + 0.6 * bool(self.extras.separate) + 0.3 * self.extras.norm
+        return each * sum(len(placed.block) for placed in self.architecture)
+
+    def epoch_seconds(self, shape: DatasetInfo) -> float:
+        """Modelled, for one core."""
+        return epoch_seconds(shape, self.weighted_layers, self.hidden, fused=True)
+
+    def smaller(self) -> "Candidate | None":
+        for hidden, blocks in SMALLER_SIZES:
+            if self.hidden > hidden:
+                return replace(self, hidden=self.hidden // 2)
+            if len(self.architecture) > blocks:
+                return replace(self, architecture=self.architecture[:-1])
+        return None
 
     def to_json(self) -> Json:
         return {
             "blocks": [codes.format_block(block) for block in self.blocks],
             "architecture": codes.format_architecture(self.architecture, self.blocks),
-            "hidden": self.hidden,
-            "identity_mapping": self.identity_mapping,
+            **{name: getattr(self, name) for name in _NUMBERS},
+            "extras": self.extras._asdict(),
             "recipe": asdict(self.recipe),
         }
 
     @classmethod
     def from_json(cls, stored: Json) -> "Candidate":
         blocks = [codes.parse_block(text) for text in stored["blocks"]]
-        architecture = codes.parse_architecture(stored["architecture"], blocks)
         return cls(
-            architecture, stored["hidden"], stored["identity_mapping"], Recipe(**stored["recipe"])
+            codes.parse_architecture(stored["architecture"], blocks),
+            extras=Extras(**stored["extras"]),
+            recipe=Recipe(**stored["recipe"]),
+            **{name: stored[name] for name in _NUMBERS},
         )
 
 
-class RecipeSpace(Space):
-    """A code is one vector of OPTIONS and then a block. With no block it is an MLP."""
-
-    max_length = 1 + codes.MAX_LAYERS
-    blocks = BlockSpace()
-
-    def field_sizes(self, position: int) -> tuple[int, ...]:
-        return (
-            self.blocks.field_sizes(position - 1) if position else tuple(map(len, OPTIONS.values()))
-        )
-
-    def code(self, settings: Json) -> Code:
-        vector = tuple(options.index(settings[name]) for name, options in OPTIONS.items())
-        return vector, *(self.blocks.parse(settings["block"]) if settings.get("block") else ())
-
-    def candidate(self, code: Code) -> Candidate:
-        chosen: Json = {
-            name: OPTIONS[name][option] for name, option in zip(OPTIONS, code[0], strict=True)
-        }
-        block = self.blocks.block(code[1:])
-        if not block:  # a layer that takes h0 alone
-            block, chosen = codes.chain("gcn"), chosen | {"copies": 1, "alpha": 1.0}
-        architecture = codes.standard_architecture(
-            block, *map(chosen.pop, ("dropout", "alpha", "copies"))
-        )
-        return Candidate(
-            architecture,
-            chosen.pop("hidden"),
-            chosen.pop("identity_mapping"),
-            replace(RECIPE, **chosen),
-        )
-
-
-def portfolio() -> dict[str, Code]:
-    listed = read_yaml(PORTFOLIO)
-    return {
-        name: RecipeSpace().code(listed["shared"] | entry)
-        for name, entry in listed["models"].items()
-    }
-
-
-class PortfolioThenRandom(RandomSearch):
-    def ask(self, step: int) -> Code:
-        known = list(portfolio().values())
-        return known[step] if step < len(known) else super().ask(step)
-
-
-def code_text(code: Code) -> str:
-    return json.dumps(code, separators=(",", ":"))
-
-
-def parse_code(text: str) -> Code:
-    return tuple(map(tuple, json.loads(text)))
+_NUMBERS = ("hidden", "lam", "input_dropout", "feature_scale")

@@ -1,24 +1,24 @@
-"""A fit's trials so far: the journal, the weights worth keeping, and who leads."""
+"""The trials of a fit so far, with the weights of those that may be needed."""
 
-import statistics
 import time
 from bisect import insort
 from pathlib import Path
 
-from safetensors.numpy import save
-from safetensors.torch import load_file
+import numpy as np
+import torch
+from safetensors.numpy import load_file, save
 
-from gnaslib.engine.model import Weights
 from gnaslib.files import atomic
 from gnaslib.fitting.budget import Budget
 from gnaslib.fitting.candidates import Candidate
-from gnaslib.hashing import digest
+from gnaslib.fitting.network import Network
+from gnaslib.fitting.portfolio import BASELINES
 from gnaslib.records import Json
 from gnaslib.search.journal import Journal
 
-FINALISTS = 3
-BASELINES = ("MLP", "GCN")  # the portfolio's first two, which every report shows
-FINAL = "final"  # the stage that retrains the finalists
+FINALISTS = 20
+FINAL, CHOICE = "final", "choice"  # the stage that retrains the finalists, and the journal's end
+LOGITS = "logits"  # stored beside a run's weights
 
 
 class History:
@@ -26,19 +26,23 @@ class History:
         self.journal, self.budget = journal, budget
         # The searched candidates, best on validation first, whatever order they finished in.
         self.ranking: list[Json] = []
+        self.runs: dict[str, Json] = {}  # every training, by label
         self._retrained: list[Json] = []
         for entry in journal.entries:
             self._file(entry)
 
     def add(self, entry: Json) -> None:
-        weights = entry.pop("weights", None)
+        arrays = entry.pop("arrays", None)
         entry["elapsed"] = round(time.time() - self.budget.start, 1)
-        leads = sum(other["reward"] > entry["reward"] for other in self.finalists()) < FINALISTS
-        if weights and (leads or entry["stage"] == FINAL or entry["name"] in BASELINES):
-            with atomic(self._weights_path(entry)) as scratch:
-                scratch.write_bytes(save(weights))
+        if arrays and (self._leads(entry) or entry["stage"] == FINAL or entry["name"] in BASELINES):
+            with atomic(self._path(self.label(entry))) as scratch:
+                scratch.write_bytes(save(arrays))
         self.journal.append(entry)
         self._file(entry)
+
+    @staticmethod
+    def label(entry: Json) -> str:
+        return f"{entry['stage']}-{entry['step']}"
 
     def stage(self, name: str) -> list[Json]:
         return [entry for entry in self.journal.entries if entry["stage"] == name]
@@ -46,40 +50,43 @@ class History:
     def finalists(self) -> list[Json]:
         return self.ranking[:FINALISTS]
 
-    def round_seconds(self) -> float:
-        """How long it takes to retrain each finalist once."""
-        return sum(entry["seconds"] for entry in self.finalists()) / self.budget.workers
+    def baselines(self) -> list[Json]:
+        return [entry for name in BASELINES for entry in self.ranking if entry["name"] == name]
 
     def retrainings(self, entry: Json) -> list[Json]:
-        """A finalist's runs on fresh seeds, leaving out any that the clock cut short."""
+        """A finalist's runs, fold by fold, leaving out any that failed or were cut short."""
         return [run for run in self._retrained if run["name"] == entry["name"]]
 
-    def winner(self) -> tuple[Json, Json]:
-        """The finalist with the best mean on fresh seeds, and its best run.
+    def logits(self, run: Json) -> np.ndarray:
+        """Of the nodes that validated it."""
+        return load_file(self._path(self.label(run)))[LOGITS]
 
-        A search's best score is partly luck, so it decides only if there was no time to retrain.
-        """
-        finalists = self.finalists()
-        rounds = min(len(self.retrainings(entry)) for entry in finalists)
+    def network(self, run: str, factor: float = 1.0, share: float = 1.0) -> Network:
+        arrays = load_file(self._path(run))
+        weights = {name: torch.tensor(array) for name, array in arrays.items() if name != LOGITS}
+        candidate = Candidate.from_json(self.runs[run]["candidate"])
+        return Network(candidate, weights, share).sharpened(factor)
 
-        def merit(entry: Json) -> float:
-            runs = self.retrainings(entry)[:rounds] or [entry]
-            return statistics.fmean(run["reward"] for run in runs)
+    def keep_only(self, choice: Json) -> None:
+        """Delete the weights that a finished fit no longer needs."""
+        needed = {member["run"] for member in [*choice["members"], choice["single"]]}
+        for label in set(self.runs) - needed - set(map(self.label, self.baselines())):
+            self._path(label).unlink(missing_ok=True)
 
-        best = max(finalists, key=merit)
-        return best, max([*self.retrainings(best), best], key=lambda run: run["reward"])
+    def _leads(self, entry: Json) -> bool:
+        return sum(other["reward"] > entry["reward"] for other in self.finalists()) < FINALISTS
 
-    def weights(self, entry: Json) -> Weights:
-        return load_file(self._weights_path(entry))
-
-    def _weights_path(self, entry: Json) -> Path:
-        return self.journal.path.with_name(f"{digest(entry['stage'], entry['step'])}.safetensors")
+    def _path(self, label: str) -> Path:
+        return self.journal.path.with_name(f"{label}.safetensors")
 
     def _file(self, entry: Json) -> None:
-        if "candidate" not in entry:  # a repeat, or one that came after the deadline
+        if "candidate" not in entry:  # a repeat, or the choice
             return
         self.budget.observe(Candidate.from_json(entry["candidate"]), entry["epoch_seconds"])
-        if entry["stage"] == FINAL and "cut" not in entry:
-            insort(self._retrained, entry, key=lambda run: run["step"])
-        elif entry["stage"] != FINAL and "failed" not in entry:
+        self.runs[self.label(entry)] = entry
+        if "failed" in entry:
+            return
+        if entry["stage"] != FINAL:
             insort(self.ranking, entry, key=lambda run: (-run["reward"], run["stage"], run["step"]))
+        elif "cut" not in entry:
+            insort(self._retrained, entry, key=lambda run: run["step"])

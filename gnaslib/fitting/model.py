@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,53 +10,46 @@ from typing import Any
 import numpy as np
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load, save
+from safetensors.numpy import save
+from safetensors.torch import load
 from torch import Tensor, nn
 
 from gnaslib.data.graph import Graph
 from gnaslib.data.user.encoding import Encoding
 from gnaslib.data.user.graph import UserGraph
-from gnaslib.engine.fused.model import FusedModel
-from gnaslib.engine.model import Weights, initial_weights, training_arithmetic
+from gnaslib.engine.model import initial_weights
 from gnaslib.errors import GnasError
 from gnaslib.files import atomic, write_text
 from gnaslib.fitting.candidates import Candidate
+from gnaslib.fitting.network import Network, vote
 from gnaslib.fitting.pyg_data import from_data
 from gnaslib.fitting.scaling import Scaler
+from gnaslib.machine import available_cores
 from gnaslib.records import FORMAT, Json, check_format
 
 DESCRIPTION, TENSORS = "model.json", "model.safetensors"
 SCALER = "scaler."
 
 
-def logits_of(
-    candidate: Candidate, weights: Weights, graph: Graph, rows: np.ndarray, threads: int = 1
-) -> np.ndarray:
-    with training_arithmetic(), torch.random.fork_rng(devices=[]):
-        return FusedModel(candidate.program, graph, weights, threads).eval()(rows).numpy()
-
-
 @dataclass(frozen=True, eq=False)
 class Model:
-    candidate: Candidate
-    weights: Weights = field(repr=False)
+    networks: list[Network] = field(repr=False)  # the ensemble
+    best: Network = field(repr=False)  # the best single one, which learnt from training labels only
     classes: list[str]
     encoding: Encoding = field(repr=False)
     scaler: Scaler = field(repr=False)
-    layout: Json = field(
-        repr=False
-    )  # of the node table: its id column, and whether it had a header
+    layout: Json = field(repr=False)  # the node table's id column, and whether it had a header
     summary: Json = field(default_factory=dict, repr=False)  # scores, leaderboard and notes
+
+    @property
+    def single(self) -> "Model":
+        """The best single network, as a model of its own."""
+        return replace(self, networks=[self.best])
 
     def probabilities(self, graph: UserGraph) -> np.ndarray:
         """A row for each node, and a column for each of `classes`."""
-        return self.probabilities_of(
-            Graph(self.scaler.apply_sparse(self.encoding.matrix(graph)), graph.edges)
-        )
-
-    def probabilities_of(self, encoded: Graph, threads: int = 1) -> np.ndarray:
-        logits = logits_of(self.candidate, self.weights, encoded, np.arange(encoded.size), threads)
-        return torch.from_numpy(logits).softmax(1).numpy()
+        encoded = Graph(self.scaler.apply_sparse(self.encoding.matrix(graph)), graph.edges)
+        return vote(self.networks, encoded, available_cores())
 
     def predict_proba(self, data: Any) -> Tensor:
         """For a PyG `Data`: a row for each node, and a column for each of `classes`."""
@@ -75,16 +68,20 @@ class Model:
         """A trainable copy with `forward(x, edge_index)`, in evaluation mode. It returns logits."""
         from gnaslib.fitting.export import ExportedModel  # imports PyG, which is slow
 
-        return ExportedModel(self.candidate.program, self.weights, self.scaler).eval()
+        return ExportedModel(self.networks, self.scaler).eval()
 
     def save(self, folder: str | PathLike[str]) -> None:
-        tensors = self.weights | {SCALER + name: t for name, t in self.scaler.state_dict().items()}
-        content = save({name: tensor.contiguous() for name, tensor in tensors.items()})
+        networks = [self.best, *self.networks]
+        tensors = {SCALER + name: tensor for name, tensor in self.scaler.state_dict().items()}
+        for number, network in enumerate(networks):
+            tensors |= {f"{number}.{name}": weight for name, weight in network.weights.items()}
+        content = save({name: tensor.numpy().copy() for name, tensor in tensors.items()})
         description = {
             "format": FORMAT,
             "tensors": hashlib.sha256(content).hexdigest(),
             "classes": self.classes,
-            "candidate": self.candidate.to_json(),
+            # The best single network, and then the ensemble's.
+            "networks": [{"share": n.share, **n.candidate.to_json()} for n in networks],
             "layout": self.layout,
             "summary": self.summary,
             "encoding": asdict(self.encoding),
@@ -105,29 +102,16 @@ class Model:
             check_format(path, stored)
             if hashlib.sha256(content).hexdigest() != stored["tensors"]:
                 raise ValueError(f"{TENSORS} is not the file that was saved with it")
-            tensors, candidate = load(content), Candidate.from_json(stored["candidate"])
+            tensors, classes = load(content), stored["classes"]
             scaler = Scaler({name.removeprefix(SCALER): tensor for name, tensor in tensors.items()})
-            # The kernels trust these shapes with their memory.
-            with torch.device("meta"):
-                expected = initial_weights(
-                    candidate.program,
-                    len(scaler.dense) + len(scaler.others),
-                    len(stored["classes"]),
-                )
-            if any(tensors[name].shape != weight.shape for name, weight in expected.items()):
-                raise ValueError("the weights do not fit the architecture")
-            weights, encoding = (
-                {name: tensors[name] for name in expected},
-                Encoding(**stored["encoding"]),
+            sizes = len(scaler.dense) + len(scaler.others), len(classes)
+            best, *networks = (
+                _network(described, tensors, number, *sizes)
+                for number, described in enumerate(stored["networks"])
             )
+            encoding = Encoding(**stored["encoding"])
             return cls(
-                candidate,
-                weights,
-                stored["classes"],
-                encoding,
-                scaler,
-                stored["layout"],
-                stored["summary"],
+                networks, best, classes, encoding, scaler, stored["layout"], stored["summary"]
             )
         except (
             OSError,
@@ -145,3 +129,16 @@ class Model:
         if found != expected:
             raise GnasError(f"x has {found} columns, and the model was fitted on {expected}.")
         return graph
+
+
+def _network(
+    described: Json, tensors: dict[str, Tensor], number: int, features: int, classes: int
+) -> Network:
+    candidate = Candidate.from_json(described)
+    with torch.device("meta"):
+        expected = initial_weights(candidate.program, features, classes)
+    weights = {name: tensors[f"{number}.{name}"] for name in expected}
+    # The kernels trust these shapes with their memory.
+    if any(weights[name].shape != weight.shape for name, weight in expected.items()):
+        raise ValueError("the weights do not fit the architecture")
+    return Network(candidate, weights, float(described["share"]))

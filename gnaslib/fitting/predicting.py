@@ -11,8 +11,8 @@ from gnaslib.fitting.outputs import write_predictions
 from gnaslib.fitting.pyg_data import from_dataset
 
 
-def predict_files(run: Path, dataset: str | None, files: Files, out: Path) -> None:
-    model = Model.load(run)
+def predict_files(run: Path, dataset: str | None, files: Files, out: Path, single: bool) -> None:
+    model = Model.load(run).single if single else Model.load(run)
     graph = from_dataset(dataset) if dataset else _read_as_fitted(model, files)
     if dataset and graph.features and graph.features.names != model.encoding.sparse_names:
         raise GnasError(f"The model in {run} was not fitted on {dataset}'s features.")

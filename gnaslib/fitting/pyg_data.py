@@ -7,6 +7,7 @@ import torch
 from scipy import sparse
 
 from gnaslib.data.catalog import lookup
+from gnaslib.data.graph import Dataset, Split
 from gnaslib.data.readers import load_dataset
 from gnaslib.data.user.graph import UserGraph, from_arrays
 from gnaslib.errors import GnasError
@@ -46,7 +47,11 @@ def from_dataset(name: str) -> UserGraph:
     """With its first split."""
     protocol = lookup(name).protocols[0]
     dataset = load_dataset(name, [protocol])
-    graph, split = dataset.graph, dataset.split(protocol)
+    return from_split(dataset, dataset.split(protocol))
+
+
+def from_split(dataset: Dataset, split: Split) -> UserGraph:
+    graph = dataset.graph
     masks = {
         part: np.isin(np.arange(graph.size), rows) for part, rows in zip(PARTS, split, strict=True)
     }

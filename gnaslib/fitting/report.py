@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from gnaslib.files import write_text
 from gnaslib.fitting.assessment import WINNER
 from gnaslib.fitting.candidates import Candidate
-from gnaslib.fitting.history import BASELINES
 from gnaslib.fitting.model import Model
+from gnaslib.fitting.portfolio import BASELINES
 from gnaslib.records import Json
 from gnaslib.reporting.diagrams import (
     ARCHITECTURE_HEIGHT,
@@ -31,7 +31,7 @@ METRIC_TITLES = {"accuracy": "accuracy", "macro-f1": "macro-F1", "roc-auc": "ROC
 
 
 def write_report(path: Path, model: Model, leaderboard: pd.DataFrame) -> None:
-    summary, candidate = model.summary, model.candidate
+    summary, candidate = model.summary, model.best.candidate
     with mpl.rc_context(RC):
         progress = _png(_progress(leaderboard, METRIC_TITLES[summary["metric"]]))
         architecture = None if candidate.ignores_graph else _png(_architecture(candidate))
@@ -45,7 +45,9 @@ def write_report(path: Path, model: Model, leaderboard: pd.DataFrame) -> None:
         candidate=candidate,
         progress=progress,
         architecture=architecture,
-        leaders=leaderboard.head(10).to_dict("records"),
+        leaders=leaderboard[(leaderboard.index < 10) | (leaderboard["share"] > 0)].to_dict(
+            "records"
+        ),
     )
     write_text(path, page)
 

@@ -36,7 +36,10 @@ class Scaler(nn.Module):
 
         filled, gaps = per_column(x.data != 0), per_column(np.isnan(x.data))
         binary, is_sparse = per_column(x.data == 1) == filled, filled < x.shape[0] / 2
-        is_dense = (gaps > 0) | ~(binary | (is_sparse & (is_sparse.sum() >= WORD_COLUMNS)))
+        # A common word in a bag whose rows are normalised already.
+        shares = (per_column((x.data > 0) & (x.data <= 1)) == filled) & (filled < x.shape[0])
+        is_word = (is_sparse | shares) & (is_sparse.sum() >= WORD_COLUMNS)
+        is_dense = (gaps > 0) | ~(binary | is_word)
         dense, others = np.flatnonzero(is_dense), np.flatnonzero(~is_dense)
 
         values = torch.from_numpy(x[:, dense].toarray())

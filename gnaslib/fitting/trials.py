@@ -1,51 +1,60 @@
 """Train one candidate of a fit, in a worker, before its deadline."""
 
 import time
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import torch
 
 from gnaslib.data.graph import Task
-from gnaslib.engine.model import Runtime, build_model
+from gnaslib.engine.model import Runtime
 from gnaslib.fitting.candidates import Candidate
+from gnaslib.fitting.history import LOGITS
 from gnaslib.records import Json
-from gnaslib.training.loop import train
+from gnaslib.training.loop import predict, train_program
+from gnaslib.training.metrics import METRICS
+from gnaslib.training.stopping import EarlyStopping, Epoch
+
+STRAGGLER_SHARE = 1 / 3  # of its patience, for a candidate that is under the bar
 
 
 class Trial(NamedTuple):
     candidate: Candidate
     seed: int
     deadline: float  # by time.time(), which all processes share; may be infinite
+    task: int = 0  # the search's own, and then the folds
+    bar: float = 0.0  # the score from which it might win
 
 
-def run_trial(task: Task, runtime: Runtime, trial: Trial) -> Json:
-    candidate, seed, deadline = trial
-    start = time.time()
+def run_trial(tasks: list[Task], runtime: Runtime, trial: Trial) -> Json:
+    candidate, seed, deadline, number, bar = trial
+    task, recipe, start = tasks[number], candidate.recipe, time.time()
     if start > deadline:
         return {"reward": 0.0, "skipped": True}
-    ends, cut = [start], False
+    ends, cut, patience = [start], False, recipe.patience or recipe.epochs
+    stopping = EarlyStopping(bar, (round(STRAGGLER_SHARE * patience), patience))
 
-    def out_of_time(_: object) -> bool:
-        """Would one more epoch, as long as the last, end after the deadline?"""
+    def should_stop(epoch: Epoch) -> bool:
         nonlocal cut
         ends.append(time.time())
-        cut = 2 * ends[-1] - ends[-2] > deadline
-        return cut
+        cut = 2 * ends[-1] - ends[-2] > deadline  # one more epoch would end too late
+        return cut or stopping(epoch)
 
-    with torch.random.fork_rng(devices=[]):  # a caller's own random numbers go on undisturbed
-        torch.manual_seed(seed)
-        model = build_model(candidate.program, task.graph, task.classes, runtime)
-        outcome = train(model, task, candidate.recipe, out_of_time)
+    # The stopping rule has the patience, since it also waits for a falling loss.
+    patient = replace(recipe, patience=None)
+    model, outcome = train_program(candidate.program, task, patient, runtime, seed, should_stop)
+    logits = predict(model, task.val.rows)
+    weights = {name: weight.numpy() for name, weight in model.named_weights().items()}
     return {
         "reward": 0.0 if outcome.diverged else outcome.val_score,
+        "validation": METRICS[task.metric](logits, task.val.labels),
         "candidate": candidate.to_json(),
         "seed": seed,
         "epochs": outcome.epochs,
         "seconds": round(time.time() - start, 3),
         # The median leaves out the first epoch, which also lays out the graph.
         "epoch_seconds": round(float(np.median(np.diff([*ends, time.time()]))), 6),
-        "weights": {name: weight.numpy() for name, weight in model.named_weights().items()},
+        "arrays": weights | {LOGITS: logits},
         **({"failed": "diverged"} if outcome.diverged else {}),
         **({"cut": True} if cut else {}),
     }

@@ -16,8 +16,9 @@ import gnaslib
 from gnaslib.data.synthetic import generate
 from gnaslib.errors import GnasError
 from gnaslib.files import ROOT
-from gnaslib.fitting import budget, searching
-from gnaslib.fitting.candidates import RecipeSpace, portfolio
+from gnaslib.fitting import budget, searching, trials
+from gnaslib.fitting.portfolio import portfolio
+from gnaslib.fitting.wide import WideSpace
 from gnaslib.training.metrics import METRICS
 from tests.cli.test_cli import gnas
 
@@ -39,7 +40,7 @@ FILES = ("--nodes", "nodes.csv", "--edges", "edges.csv")
 
 
 @pytest.fixture(autouse=True)
-def files(tmp_path, monkeypatch):
+def files(tmp_path, monkeypatch, short_trainings):
     monkeypatch.chdir(tmp_path)
     NODES.to_csv("nodes.csv", index=False)
     EDGES.to_csv("edges.csv", index=False)
@@ -92,7 +93,7 @@ def test_fit_predicts_every_node_and_users_text_stays_text():
     assert scores["Chosen model"]["accuracy"] == pytest.approx(right)
     assert right > scores["MLP"]["accuracy"] + 0.1 and "GCN" in scores
     page = Path("run/report.html").read_text()
-    assert "&lt;b&gt;NA" in page and "<b>NA" not in page and "made undirected" in page
+    assert "&lt;b&gt;NA" in page and "<b>NA" not in page and "distinct edges" in page
     assert not re.search(r"(src|href)=.(?!data:)\w", page)
 
 
@@ -159,26 +160,22 @@ def test_a_finished_run_is_replaced_only_on_request():
     assert "no gnas run wrote" in fit(out=".").stderr and Path("report.html").read_text() == "mine"
 
 
-def test_a_time_limit_is_kept_by_a_clock_that_ticks_each_epoch(monkeypatch):
-    now = [1000.0]
-
-    def tick():
-        now[0] += 0.02
-        return now[0]
-
-    monkeypatch.setattr(time, "time", tick)
+def test_a_time_limit_is_kept_and_used(ticking_clock):
     assert fit(limit=("--time", "30s")).exit_code == 0
-    assert 1024 < now[0] < 1030 and summary()["trials"] > 3
+    assert 1024 < ticking_clock[0] < 1030 and summary()["trials"] > 3
     assert "No model was trained" in fit(out="short", limit=("--time", "1s")).stderr
 
 
 def test_candidates_shrink_to_the_time():
     plan = budget.Budget(DATASET.task(DATASET.split("full")), 600, time.time(), 1, False)
     plan.begin(0)
-    deep = RecipeSpace().candidate(portfolio()["Deep GCNII"])
+    space = WideSpace(plan.shape, directed=False)
+    deep = space.candidate(portfolio(space, "few_labels")["Deep GCNII"])
     assert plan.sized(deep) == deep
-    plan.observe(deep, epoch_seconds=2)
-    assert plan.sized(deep).program.depth == 4 and plan.sized(deep).recipe.epochs < 400
+    plan.observe(deep, epoch_seconds=20)
+    assert (
+        plan.sized(deep).program.depth == 4 and plan.sized(deep).recipe.epochs < deep.recipe.epochs
+    )
 
 
 def test_a_graph_too_large_is_refused_before_it_is_read(monkeypatch):
@@ -187,15 +184,62 @@ def test_a_graph_too_large_is_refused_before_it_is_read(monkeypatch):
     assert not Path("run").exists()
 
 
-def test_the_papers_dqn_runs_both_stages():
-    assert "give it --trials" in fit("--strategy", "dqn", limit=()).stderr
-    fit("--strategy", "dqn", "--metric", "macro-f1", limit=("--trials", 5))
-    assert {name.split()[0] for name in pd.read_csv("run/leaderboard.csv")["name"]} == {
-        "MLP",
-        "GCN",
-        "block",
-        "architecture",
-    }
+@pytest.mark.parametrize("limit", [("--trials", 3), ("--time", "30s")])
+@pytest.mark.parametrize(
+    ("strategy", "stages"), [("dqn", {"block", "architecture"}), ("random", {"random"})]
+)
+def test_the_other_strategies_run_their_stages(ticking_clock, strategy, stages, limit):
+    fit("--strategy", strategy, "--metric", "macro-f1", limit=limit)
+    names = pd.read_csv("run/leaderboard.csv")["name"]
+    assert {name.split()[0] for name in names} == {"MLP", "GCN", *stages}
+
+
+def test_the_ensemble_and_the_single_model_are_what_the_report_scored():
+    fit(limit=("--trials", 10))
+    board, scores = pd.read_csv("run/leaderboard.csv"), summary()["test"]["scores"]
+    assert board["share"].sum() == pytest.approx(1, abs=1e-3)
+    assert set(board["retrained_runs"]) == {0, 5} and summary()["folded"]
+    assert not board["share"][board["retrained_runs"] == 0].any()
+    gnas("predict", "run", *FILES, "--single", "--out", "single.csv")
+    single, tested = predictions("single.csv"), (NODES["part"] == "test") & (NODES["label"] != "")
+    right = (single["predicted"].str.lstrip("'") == NODES["label"])[tested].mean()
+    assert scores["Best single model"]["accuracy"] == pytest.approx(right)
+    assert not single["confidence"].equals(predictions()["confidence"])
+    assert "training and validation labels" in Path("run/report.html").read_text()
+
+
+@pytest.mark.parametrize("keep", [False, True])
+def test_validation_labels_train_only_the_ensemble_and_only_by_default(monkeypatch, keep):
+    trained_on, train = [], trials.train_program
+
+    def watched(program, task, *others):
+        trained_on.append(set(NODES["part"][task.train.rows]))
+        return train(program, task, *others)
+
+    monkeypatch.setattr(trials, "train_program", watched)
+    fit(*["--keep-validation"] * keep, limit=("--trials", 2))
+    assert trained_on == [{"train"}] * 2 + [{"train"} if keep else {"train", "val"}] * 5
+    assert summary()["folded"] != keep
+
+
+def test_direction_is_used_only_where_the_edges_show_one_or_the_user_says_so():
+    def run(out, edges, *options):
+        edges.to_csv("edges.csv", index=False)
+        fit(*options, out=out, limit=("--trials", 5))
+        return "Directed SAGE" in Path(out, "leaderboard.csv").read_text()
+
+    once = pd.DataFrame(np.sort(EDGES, axis=1), columns=EDGES.columns).drop_duplicates()
+    back = once.rename(columns={"source": "target", "target": "source"})
+    assert not run("once", once) and not run("twice", pd.concat([back, once]))
+    assert Path("once/predictions.csv").read_bytes() == Path("twice/predictions.csv").read_bytes()
+    assert run("some", pd.concat([once, back[:100]])) and run("told", once, "--directed")
+    assert not run("denied", pd.concat([once, back[:100]]), "--undirected")
+
+
+def test_a_lost_file_is_written_again_from_the_same_models():
+    fit()
+    (path := Path("run/predictions.csv")).rename("before.csv")
+    assert fit().exit_code == 0 and path.read_bytes() == Path("before.csv").read_bytes()
 
 
 @pytest.mark.parametrize("changes", [{}, {"x": None}], ids=["features", "none"])
@@ -222,7 +266,7 @@ def test_a_damaged_or_newer_model_is_refused():
     for change, message in (
         ({"format": 2}, "Upgrade gnas"),
         ({"tensors": "0"}, "damaged"),
-        ({"candidate": good["candidate"] | {"hidden": 500}}, "do not fit"),
+        ({"networks": [network | {"hidden": 500} for network in good["networks"]]}, "do not fit"),
     ):
         path.write_text(json.dumps(good | change))
         with pytest.raises(GnasError, match=message):
