@@ -56,3 +56,18 @@ random: # table 6
     APPNP: ["95.6 ± 0.2", "98.5 ± 0.1", "89.8 ± 0.4", "95.8 ± 0.3"]
     GraphNAS: [lost, lost, lost, lost]
     DeepGNAS: ["98.6 ± 0.3", "99.5 ± 0.3", "92.3 ± 0.5", "96.6 ± 0.2"]
+
+# Not from the paper: the best test scores that we found elsewhere. Sources: the READMEs of
+# chennnM/GCNII, THUDM/GRAND and LUOyk1999/tunedGNN, and table 3 of the paper in SitaoLuan/ACM-GNN.
+best_published:
+  Cora: [85.5, GCNII]
+  CiteSeer: [75.4, GRAND]
+  PubMed: [82.7, GRAND]
+  texas: [88.4, ACM-GCN++]
+  wisconsin: [89.4, sheaf diffusion]
+  actor: [37.9, NLMLP]
+  chameleon_filtered: [46.3, tuned GCN]
+  minesweeper: [97.9, tuned GCN]
+  Photo: [96.8, tuned SAGE]
+  CS: [96.4, tuned SAGE]
+  Computers: [94.1, tuned GAT]

@@ -12,3 +12,6 @@ baselines: {tune: false, max_epochs: 20, max_layers: 4, max_hidden: 16}
 figure4: {depths: [4, 16, 64], runs: 2}
 figure5: {candidates: 12, seeds: 2}
 ablations: {datasets: [synthetic_heterophilous], candidates: 6, runs: 2}
+fits:
+  tests: [{dataset: synthetic_homophilous, runs: 2, seconds: 20, cores: 1}]
+  studies: [{dataset: synthetic_heterophilous, runs: 2, seconds: 15}]

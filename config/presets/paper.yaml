@@ -6,6 +6,7 @@ seed: 0
 device: cpu # or cuda, which uses the PyG back end
 backend: fused # or pyg
 threads: 8 # the most cores that one job takes; it never changes a result
+pending: [] # jobs to leave out, by the start of their file names, as in "PubMed-*-baselines"
 
 model:
   hidden: 32
@@ -65,3 +66,23 @@ ablations:
   datasets: [Cora, wisconsin] # each on its first protocol
   candidates: 24 # retrained to measure selection bias: the best half, the rest across the ranks
   runs: 3 # for each of those, and for each model whose over-smoothing is measured
+  reading_candidates: 0 # if not 0, a stage two of this size under each other reading of the paper
+
+# The target `fits`. A run is a split, or a seed on a public split.
+fits:
+  tests:
+    - {dataset: Cora, runs: 3, seconds: 300, cores: 2, metric: accuracy}
+    - {dataset: CiteSeer, runs: 3, seconds: 300, cores: 2, metric: accuracy}
+    - {dataset: PubMed, runs: 3, seconds: 600, cores: 2, metric: accuracy}
+    - {dataset: texas, runs: 10, seconds: 60, cores: 2, metric: accuracy}
+    - {dataset: wisconsin, runs: 10, seconds: 60, cores: 2, metric: accuracy}
+    - {dataset: chameleon_filtered, runs: 10, seconds: 60, cores: 2, metric: accuracy}
+    - {dataset: minesweeper, runs: 3, seconds: 600, cores: 2, metric: roc-auc}
+    - {dataset: Photo, runs: 2, seconds: 600, cores: 2, metric: accuracy}
+    - {dataset: actor, runs: 3, seconds: 120, cores: 2, metric: accuracy}
+    - {dataset: CS, runs: 2, seconds: 300, cores: 2, metric: accuracy}
+    - {dataset: Computers, runs: 2, seconds: 300, cores: 2, metric: accuracy}
+  studies: # strategies and ablations, scored on validation nodes that are held back
+    - {dataset: Cora, runs: 3, seconds: 90, cores: 1, metric: accuracy}
+    - {dataset: wisconsin, runs: 10, seconds: 20, cores: 1, metric: accuracy}
+    - {dataset: chameleon_filtered, runs: 6, seconds: 30, cores: 1, metric: accuracy}

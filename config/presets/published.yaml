@@ -3,3 +3,34 @@ search:
   architectures_on: {PubMed: 300}
 baselines:
   slow_minutes: 3
+ablations:
+  reading_candidates: 100
+
+# Jobs that have not been run yet. `--config 'pending=[]'` runs them.
+pending:
+  - "*-baselines"
+  - "*-progression*"
+  - "*_dqn_unbiased"
+  - "*_random"
+  - "*-components"
+  - "*-selection"
+  - "*-reading_*"
+  - "*-fit-test"
+  - "*-fit-rivals"
+  - "CiteSeer-public-architectures_dqn_printed"
+  - "PubMed-public-architectures_dqn_printed"
+  - "CiteSeer-full-architectures_dqn_printed"
+  - "PubMed-full-architectures_dqn_printed"
+  - "cornell-full-architectures_dqn_printed"
+  - "cornell_2021-full-architectures_dqn_printed"
+  - "CS-random-winner_dqn_printed"
+  - "Physics-random-winner_dqn_printed"
+  - "Computers-random-winner_dqn_printed"
+  - "Photo-random-winner_dqn_printed"
+  - "Cora-public-depths"
+  - "Cora-public-smoothing"
+  - "Cora-fit-study_default"
+  - "Cora-fit-study_dqn"
+  - "wisconsin-fit-study_dqn"
+  - "chameleon_filtered-fit-study_default"
+  - "chameleon_filtered-fit-study_dqn"

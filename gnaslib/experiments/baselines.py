@@ -3,7 +3,7 @@
 from dataclasses import fields
 from itertools import product
 
-from gnaslib.data.catalog import PROTOCOLS
+from gnaslib.data.catalog import PROTOCOLS, SIXTY
 from gnaslib.errors import GnasError
 from gnaslib.experiments.config import CONFIG, read_yaml
 from gnaslib.records import Json
@@ -18,7 +18,7 @@ def baseline_options(dataset: str, protocol: str, limits: Json) -> dict[str, lis
     """For each method, one or more pairs of `model` and `recipe` settings."""
     listed, options = read_yaml(BASELINES), {}
     for method, entries in listed["methods"].items():
-        if protocol in entries.get("protocols", PROTOCOLS):
+        if protocol in entries.get("protocols", (*PROTOCOLS, SIXTY)):
             settings = dict(listed["shared"])
             for scope in ("default", protocol, f"{dataset}/{protocol}"):
                 settings |= entries.get(scope, {})

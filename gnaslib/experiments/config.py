@@ -16,6 +16,7 @@ from gnaslib.files import ROOT
 from gnaslib.records import Json
 
 CONFIG = ROOT / "config"
+PORTFOLIO = CONFIG / "portfolio.yaml"
 BASE_PRESET = "paper"
 
 
@@ -76,6 +77,10 @@ def _canonical_names(config: Json) -> Json:
     return {
         "datasets": names(config["datasets"]),
         "search": {"source": source.name, "architectures_on": budgets},
+        "fits": {
+            part: [row | {"dataset": lookup(row["dataset"]).name} for row in rows]
+            for part, rows in config["fits"].items()
+        },
         "ablations": {"datasets": names(config["ablations"]["datasets"])},
     }
 

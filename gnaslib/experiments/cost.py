@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gnaslib.data.catalog import DatasetInfo, lookup
 from gnaslib.experiments.job import Job
 from gnaslib.records import Json
+from gnaslib.space.baselines import CHAINS
 from gnaslib.space.codes import KINDS
 from gnaslib.space.program import ABLATIONS
 
@@ -58,10 +59,12 @@ def _baseline_shape(option: Json) -> tuple[float, int, bool]:
     """The layers and width of an equally costly stack, and whether the engine runs it."""
     model = option["model"]
     middle = model["layers"] - 2
-    layers = {"mlp": 0.3, "incepgcn": 2 + middle * (middle + 1) / 2}.get(
-        model["model"], model["layers"]
-    )
-    return layers, model["hidden"] * model["heads"], model["model"] == "gcnii"
+    layers = {
+        "mlp": 0.3,
+        "incepgcn": 2 + middle * (middle + 1) / 2,
+        "gcnii_variant": 1.6 * model["layers"],
+    }.get(model["model"], model["layers"])
+    return layers, model["hidden"] * model["heads"], model["model"] in CHAINS
 
 
 def baseline_run_seconds(dataset: str, option: Json) -> float:
@@ -74,6 +77,10 @@ def estimate(job: Job) -> Cost:
     info, settings = lookup(job.dataset), job.settings
     if job.folder == "datasets":
         return Cost(START_SECONDS, parsing_mb(job.dataset), 1)
+    if job.folder == "fits":
+        cores = settings["cores"]
+        seconds = settings["runs"] * settings["seconds"] * cores
+        return Cost(seconds, training_mb(info, TYPICAL_LAYERS[2], 128, fused=True), cores)
     if settings.get("study") == "baselines":
         return _baselines(job)
     fused, epochs = settings["backend"] == "fused", settings["recipe"]["epochs"]

@@ -14,7 +14,7 @@ PROTOCOL_VERSION = 1
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    folder: str  # datasets, searches or evaluations
+    folder: str  # datasets, searches, evaluations or fits
     label: str
     dataset: str
     settings: Json = field(default_factory=dict)

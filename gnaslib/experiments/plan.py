@@ -1,17 +1,26 @@
 """The paper's experiments as Jobs, for one config."""
 
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
-from gnaslib.data.catalog import CATALOG, PROTOCOLS, lookup
+from gnaslib.data.catalog import CATALOG, PROTOCOLS, SIXTY, lookup
 from gnaslib.errors import GnasError
 from gnaslib.experiments.baselines import baseline_options
 from gnaslib.experiments.config import load_config
 from gnaslib.experiments.cost import baseline_run_seconds
+from gnaslib.experiments.fits import FitPlan
 from gnaslib.experiments.job import Job
 from gnaslib.records import Json, Record
 
 STRATEGIES = ("dqn_printed", "dqn_unbiased", "random")
+# Other readings of the paper, as changes to a stage two.
+READINGS: dict[str, Json] = {
+    "ours": {},
+    "mean": {"mean_output": True},
+    "decay": {"recipe": {"linear_weight_decay": 5e-4}},
+    "sixty": {"protocol": SIXTY},
+}
 
 
 class Plan:
@@ -20,6 +29,7 @@ class Plan:
         self.folder = Path("results", preset)
         self.source: str = self.config["search"]["source"]
         self.strategy = f"dqn_{self.config['search']['reward']}"  # the one behind the tables
+        self.fits = FitPlan(self.config, self.statistics)
 
     def datasets(self, protocol: str | None = None) -> list[str]:
         """The chosen datasets, or those of one table, in the catalog's order."""
@@ -51,20 +61,39 @@ class Plan:
     def is_finished(self, job: Job) -> bool:
         return (self.folder / job.path).exists()
 
+    def is_pending(self, job: Job) -> bool:
+        """Whether the preset leaves it out for now, or something that it builds on."""
+        labels = (needed.label for needed in job.lineage())
+        return any(fnmatchcase(label, left) for label in labels for left in self.config["pending"])
+
     @cached_property
     def jobs(self) -> dict[str, Job]:
         """Every job by name, parents first."""
+        return self.paper_jobs | self._with_parents(self.fits.jobs())
+
+    @cached_property
+    def paper_jobs(self) -> dict[str, Job]:
+        """Those behind the target `all`."""
         wanted = [self.statistics(dataset) for dataset in self.datasets()]
         for protocol in PROTOCOLS:
             for dataset in self.datasets(protocol):
                 wanted += [self.winner(dataset, protocol), self.baselines(dataset, protocol)]
         for pair in self.ablated:
             wanted += [self.winner(*pair, strategy) for strategy in STRATEGIES]
-            wanted += [self.components(*pair), self.selection(*pair)]
+            wanted += [
+                self.components(*pair),
+                self.selection(*pair),
+                *self.readings(*pair).values(),
+            ]
         if self.studies_source:
             wanted += [self.depths(), self.smoothing()]
             wanted += [job for strategy in STRATEGIES for job in self.progressions(strategy)]
-        return {job.name: job for goal in wanted for job in goal.lineage()}
+        return self._with_parents(wanted)
+
+    def _with_parents(self, goals: list[Job]) -> dict[str, Job]:
+        return {
+            job.name: job for goal in goals for job in goal.lineage() if not self.is_pending(job)
+        }
 
     def job(self, name: str) -> Job:
         if name not in self.jobs:
@@ -119,6 +148,24 @@ class Plan:
         search, ablations = self.architecture_search(dataset, protocol), self.config["ablations"]
         runs, more = _seeds(ablations["runs"]), {"candidates": ablations["candidates"]}
         return self._retraining("selection", "selection", dataset, protocol, runs, search, more)
+
+    def readings(self, dataset: str, protocol: str) -> dict[str, Job]:
+        """For each of READINGS, the winner of a short random stage two."""
+        search, winners = self.architecture_search(dataset, protocol, "random"), {}
+        if not (budget := self.config["ablations"]["reading_candidates"]):
+            return {}
+        for name, changes in READINGS.items():
+            if "protocol" in changes and protocol == "public":  # the paper names that split
+                continue
+            settings = search.settings | changes | {"budget": budget}
+            settings["recipe"] = search.settings["recipe"] | changes.get("recipe", {})
+            label = f"{dataset}-{protocol}-reading_{name}"
+            short = Job("searches", label, dataset, settings, search.parents)
+            more = {key: settings[key] for key in ("protocol", "recipe")}
+            runs = _seeds(self.config["evaluation"]["runs"])
+            label = f"reading_{name}_winner"
+            winners[name] = self._retraining(label, "winner", dataset, protocol, runs, short, more)
+        return winners
 
     def depths(self) -> Job:
         """Figure 4."""

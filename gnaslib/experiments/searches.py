@@ -2,7 +2,7 @@
 
 from gnaslib.records import Json, Record
 from gnaslib.space.codes import Architecture, Block, parse_block
-from gnaslib.space.program import Program, lower
+from gnaslib.space.program import Extras, Program, lower
 from gnaslib.space.spaces import ArchitectureSpace, BlockSpace, ModelSpace
 
 
@@ -12,6 +12,10 @@ def space_of(header: Json) -> ModelSpace:
         return BlockSpace(settings["dropout"], settings["alpha"])
     pool = [parse_block(text) for text in header["pool"]]
     return ArchitectureSpace(pool, settings["dropouts"], settings["alphas"])
+
+
+def extras_of(settings: Json) -> Extras:
+    return Extras(mean=settings.get("mean_output", False))
 
 
 def ranking(log: Record) -> list[Json]:
@@ -32,4 +36,4 @@ def architecture_of(log: Record, trial: Json) -> Architecture:
 def lower_as_in(log: Record, architecture: Architecture, without: str | None = None) -> Program:
     """Lower with the search's width and lambda."""
     settings = log.header["settings"]
-    return lower(architecture, settings["hidden"], settings["lambda"], without)
+    return lower(architecture, settings["hidden"], settings["lambda"], without, extras_of(settings))

@@ -6,7 +6,7 @@ from gnaslib.data.catalog import lookup
 from gnaslib.data.graph import Dataset
 from gnaslib.experiments.job import Job
 from gnaslib.experiments.plan import Plan
-from gnaslib.jobs.origin import origin
+from gnaslib.origin import origin
 from gnaslib.records import Record
 
 

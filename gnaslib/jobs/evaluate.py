@@ -1,7 +1,6 @@
 """Run, or resume, one evaluation: a study's models or the baselines, run by run."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import partial
 
 from gnaslib.data.graph import Dataset
@@ -96,7 +95,7 @@ def _run_all(
         job.settings["device"],
         job.settings["backend"],
     )
-    keys = [digest(context, run.model.key, asdict(run.recipe), run[2:]) for _, run in runs]
+    keys = [digest(context, run.model.key, run.recipe.to_json(), run[2:]) for _, run in runs]
     results = {entry["key"]: entry for entry in journal.entries}
 
     # After a change to one baseline, or to the number of runs, most runs are still the same.

@@ -9,8 +9,8 @@ from gnaslib.errors import GnasError
 from gnaslib.experiments.cost import estimate
 from gnaslib.experiments.job import Job
 from gnaslib.experiments.plan import Plan
-from gnaslib.jobs.origin import origin
 from gnaslib.machine import available_mb
+from gnaslib.origin import origin
 from gnaslib.records import Json, Record
 from gnaslib.search.journal import Journal, open_journal
 

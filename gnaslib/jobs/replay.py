@@ -7,8 +7,8 @@ from gnaslib.data.readers import load_dataset
 from gnaslib.engine.model import Runtime
 from gnaslib.errors import GnasError
 from gnaslib.experiments.searches import ranking
-from gnaslib.jobs.origin import hardware
 from gnaslib.jobs.search import problem_of
+from gnaslib.origin import hardware
 from gnaslib.records import Json, Record
 from gnaslib.search.trial import run_trial
 

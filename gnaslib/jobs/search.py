@@ -6,7 +6,7 @@ from gnaslib.data.graph import Dataset
 from gnaslib.errors import GnasError
 from gnaslib.experiments.job import Job
 from gnaslib.experiments.plan import Plan
-from gnaslib.experiments.searches import pool_of, space_of
+from gnaslib.experiments.searches import extras_of, pool_of, space_of
 from gnaslib.hashing import derive_seed
 from gnaslib.jobs.journalled import header_of, journal_of, publish, share_threads
 from gnaslib.jobs.progress import Progress
@@ -32,6 +32,7 @@ def problem_of(header: Json) -> ModelProblem:
             settings["seed"], settings.get("repeat", 0), header["dataset"], settings["protocol"]
         ),
         early_stopping=settings["early_stopping"],
+        extras=extras_of(settings),
     )
 
 

@@ -1,5 +1,7 @@
 """The cells of accuracy tables: each says what it is and which record it comes from."""
 
+from collections.abc import Callable
+
 import pandas as pd
 
 from gnaslib.experiments.job import Job
@@ -7,7 +9,7 @@ from gnaslib.experiments.plan import Plan
 from gnaslib.experiments.searches import ranking
 from gnaslib.records import Json
 from gnaslib.reporting.quoted import Quote
-from gnaslib.reporting.scores import SMALL_TEST_SET, Score
+from gnaslib.reporting.scores import SMALL_TEST_SET, Score, test_runs
 
 COLUMNS = [
     "method",
@@ -21,6 +23,7 @@ COLUMNS = [
     "depth",
     "record",
 ]
+NOT_RUN = {"source": "not run", "text": "not run"}
 KEY = (
     "Accuracy in percent. Our cells read: mean ± 95% interval (depth) [runs], retrained on fresh "
     "seeds. Depth counts the layers of the code."
@@ -35,13 +38,23 @@ def frame(cells: list[Json]) -> pd.DataFrame:
     return pd.DataFrame(cells, columns=COLUMNS)
 
 
-def measured(score: Score, runs: list[Json], job: Job) -> Json:
-    depth, diverged = runs[0]["depth"], sum("failed" in run for run in runs)
+def tested(plan: Plan, job: Job, model: str, summarise: Callable[[list[Json]], Score]) -> Json:
+    if plan.is_pending(job):
+        return NOT_RUN
+    runs = test_runs(plan.read(job), model)
+    score, depth, diverged = summarise(runs), runs[0]["depth"], sum("failed" in run for run in runs)
     text = f"{score} ({depth}) [{score.runs}]" + (f", {diverged} diverged" if diverged else "")
     return {"source": "measured", "text": text, **vars(score), "depth": depth, "record": job.path}
 
 
+def of_runs(score: Score, job: Job) -> Json:
+    text = f"{score} [{score.runs}]"
+    return {"source": "measured", "text": text, **vars(score), "record": job.path}
+
+
 def best_in_search(plan: Plan, job: Job) -> Json:
+    if plan.is_pending(job):
+        return NOT_RUN
     best = ranking(plan.read(job))[0]
     mean, depth = 100 * best["reward"], best["depth"]
     text = f"{mean:.1f} ({depth})"

@@ -20,7 +20,7 @@ from gnaslib.reporting.labels import (
 from gnaslib.reporting.quoted import quote, quoted_methods
 from gnaslib.reporting.scores import Score, clean_score, models_in, score
 from gnaslib.reporting.table import markdown_table
-from gnaslib.reporting.verdicts import FAILS, HOLDS, RULE, UNDECIDED, Claim, Evidence
+from gnaslib.reporting.verdicts import FAILS, HOLDS, RULE, UNDECIDED, UNKNOWN, Claim, Evidence
 
 CITATION, WEBKB = ("Cora", "CiteSeer", "PubMed"), ("cornell_2021", "texas", "wisconsin")
 TRANSFER = ("CS", "Physics", "Computers", "Photo")
@@ -29,7 +29,9 @@ Rivals = Callable[[Plan, str, str], dict[str, Score]]
 
 
 def trained_baselines(plan: Plan, dataset: str, protocol: str) -> dict[str, Score]:
-    record = plan.read(plan.baselines(dataset, protocol))
+    if plan.is_pending(job := plan.baselines(dataset, protocol)):
+        return {"baselines": UNKNOWN}
+    record = plan.read(job)
     return {method: clean_score(record, method) for method in models_in(record)}
 
 
@@ -58,7 +60,9 @@ def against(
     rows = []
     for dataset in datasets:
         where, evidence = f"{title(dataset)}, {PROTOCOL_TITLES[protocol]}", []
-        if dataset in plan.datasets(protocol):
+        if dataset in plan.datasets(protocol) and not plan.is_pending(
+            plan.winner(dataset, protocol)
+        ):
             ours = clean_score(plan.read(plan.winner(dataset, protocol)), WINNER)
             for name, theirs in rivals(plan, dataset, protocol).items():
                 evidence.append(Evidence(where, str(ours), f"{name}: {theirs}", ours - theirs))
@@ -68,7 +72,7 @@ def against(
 
 
 def diversity(plan: Plan) -> list[Evidence]:
-    if not plan.studies_source:
+    if not plan.studies_source or plan.is_pending(plan.depths()):
         return [Evidence(title(plan.source))]
     deepest = {family: max(scores.items()) for family, scores in depth_scores(plan).items()}
     depth, ours = deepest.pop(BEST_BLOCK)
@@ -80,7 +84,8 @@ def diversity(plan: Plan) -> list[Evidence]:
 
 
 def dqn_against_random(plan: Plan, strategy: str) -> list[Evidence]:
-    if not plan.studies_source:
+    searches = [*plan.progressions(strategy), *plan.progressions("random")]
+    if not plan.studies_source or any(map(plan.is_pending, searches)):
         return [Evidence(title(plan.source))]
     ours, theirs = (
         [ranking(plan.read(job))[0]["reward"] for job in plan.progressions(name)]

@@ -8,7 +8,7 @@ from gnaslib.records import Json
 from gnaslib.reporting import cells
 from gnaslib.reporting.labels import caveats, title
 from gnaslib.reporting.quoted import quote, quoted_methods
-from gnaslib.reporting.scores import Score, models_in, test_runs
+from gnaslib.reporting.scores import Score
 from gnaslib.reporting.table import Table
 
 Summaries = dict[str, Callable[[list[Json]], Score]]  # a row's label, and how it sums up the runs
@@ -32,8 +32,9 @@ def comparison(
 
 def _column(plan: Plan, dataset: str, protocol: str, summaries: Summaries) -> Iterator[Json]:
     baselines, winner = plan.baselines(dataset, protocol), plan.winner(dataset, protocol)
-    records = {job: plan.read(job) for job in (baselines, winner)}
-    trained = dict.fromkeys(models_in(records[baselines]), baselines) | {WINNER: winner}
+    any_run = not all(plan.is_pending(plan.baselines(d, protocol)) for d in plan.datasets(protocol))
+    trained = dict.fromkeys(baselines.settings["methods"] if any_run else (), baselines)
+    trained[WINNER] = winner
     methods = dict.fromkeys([*trained, *quoted_methods(protocol)])
     for method in sorted(methods, key=lambda method: method == WINNER):
         if method in quoted_methods(protocol):
@@ -43,10 +44,9 @@ def _column(plan: Plan, dataset: str, protocol: str, summaries: Summaries) -> It
             cell = cells.best_in_search(plan, plan.architecture_search(dataset, protocol))
             yield {"method": method, "figure": "best validation in the search", **cell}
         if job := trained.get(method):
-            runs = test_runs(records[job], method)
             for figure, summarise in summaries.items():
                 yield {
                     "method": method,
                     "figure": figure,
-                    **cells.measured(summarise(runs), runs, job),
+                    **cells.tested(plan, job, method, summarise),
                 }

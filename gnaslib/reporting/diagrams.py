@@ -112,7 +112,10 @@ def draw_block(canvas: Canvas, left: float, top: float, block: Block) -> None:
         box = Box(left + (column + 0.5) * COLUMN_STEP, top + (row + 0.4) * ROW_STEP, 0.8, 0.28)
         if node > 0:
             kind, activation, _ = block[node - 1]
-            text, colour = f"{KIND_TITLES[kind]}\n{node}, {activation}", COLOURS[KINDS.index(kind)]
+            text, colour = (
+                f"{KIND_TITLES[kind]}\n{node}, {activation}",
+                COLOURS[KINDS.index(kind) if kind in KINDS else -1],
+            )
         else:
             text, colour = ("direct\ninput (-1)" if node == DIRECT else "residual\ninput (0)"), GREY
         boxes[node] = canvas.box(box, text, colour)

@@ -10,11 +10,20 @@ KIND_TITLES = {
     "sage_mean": "SAGEII-Mean",
     "sage_max": "SAGEII-Max",
     "agnn": "AGNNII",
+    "neighbours": "Neighbours",
+    "high_pass": "High-pass",
+    "incoming": "Incoming",
+    "outgoing": "Outgoing",
 }
 STRATEGY_TITLES = {
     "dqn_printed": "DQN, reward as printed",
     "dqn_unbiased": "DQN, unbiased reward",
     "random": "Random search",
+}
+FIT_STRATEGY_TITLES = {
+    "default": "gnas fit",
+    "dqn": "The paper's DQN and space",
+    "random": "Random search, wide space",
 }
 PROTOCOL_TITLES = {"public": "public split", "full": "split 0", "random": "random splits"}
 
@@ -63,4 +72,6 @@ def caveats(plan: Plan) -> list[str]:
             f"A baseline estimated at over {limits['slow_minutes']} minutes a run got "
             f"{limits['slow_runs']} runs, and at most as many splits."
         )
+    if plan.config["pending"]:
+        notes.append("The preset's `pending` lists the jobs that have not been run.")
     return notes

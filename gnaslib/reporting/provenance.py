@@ -10,7 +10,7 @@ from gnaslib.reporting.table import markdown_table
 def build(plan: Plan) -> str:
     origins: list[Json] = []
     rows, seconds = [], 0.0
-    for job in plan.jobs.values():
+    for job in plan.paper_jobs.values():
         header = plan.read(job).header
         origins += [origin for origin in header["origins"] if origin not in origins]
         seconds += header.get("seconds", 0)

@@ -1,4 +1,4 @@
-"""The paper's own figures, from config/quoted.yaml."""
+"""The paper's figures, and others', from config/quoted.yaml."""
 
 import re
 from typing import NamedTuple
@@ -28,6 +28,12 @@ def quote(protocol: str, method: str, dataset: str) -> Quote:
         return Quote(ABSENT[text])
 
     return Quote(text, float(cell["mean"]), int(cell["depth"]) if cell["depth"] else None)
+
+
+def best_published(dataset: str) -> Quote:
+    """The best figure that we found anywhere, on the splits that `gnas fit` is tested on."""
+    mean, method = read_yaml(QUOTED)["best_published"].get(dataset, (None, None))
+    return Quote(f"{mean} ({method})", mean) if mean else Quote("none")
 
 
 def quoted_counts(dataset: str) -> list[int] | None:

@@ -24,6 +24,8 @@ class Score:
         return Score(self.mean - other.mean, math.hypot(self.interval, other.interval))
 
     def __str__(self) -> str:
+        if math.isnan(self.mean):
+            return "not run"
         known = self.interval > 0 or (self.interval == 0 and self.runs > 1)
         return f"{self.mean:.1f} ± {self.interval:.1f}" if known else f"{self.mean:.1f}"
 

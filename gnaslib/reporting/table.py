@@ -31,12 +31,13 @@ class Table:
     cells: pd.DataFrame
     row_keys: list[str]
     notes: list[str]
+    across: str = "dataset"
 
     def grid(self) -> pd.DataFrame:
-        """Datasets across, in the order in which rows and columns first appear."""
+        """Rows and columns in the order in which they first appear."""
         rows = pd.MultiIndex.from_frame(self.cells[self.row_keys].drop_duplicates())
-        grid = self.cells.pivot(index=self.row_keys, columns="dataset", values="text")
-        grid = grid.reindex(index=rows, columns=self.cells["dataset"].unique()).reset_index()
+        grid = self.cells.pivot(index=self.row_keys, columns=self.across, values="text")
+        grid = grid.reindex(index=rows, columns=self.cells[self.across].unique()).reset_index()
         first = grid[self.row_keys[0]]
         grid[self.row_keys[0]] = first.mask(first == first.shift(), "")
         return grid.rename(columns={key: key.capitalize() for key in self.row_keys})

@@ -14,13 +14,14 @@ PAPER = Plan("paper")
 
 
 def changed(**overrides):
-    return {
-        job.label for name, job in Plan("paper", overrides).jobs.items() if name not in PAPER.jobs
-    }
+    jobs = Plan("paper", overrides).paper_jobs
+    return {job.label for name, job in jobs.items() if name not in PAPER.jobs}
 
 
 def labelled(*words):
-    return {job.label for job in PAPER.jobs.values() if any(word in job.label for word in words)}
+    return {
+        job.label for job in PAPER.paper_jobs.values() if any(word in job.label for word in words)
+    }
 
 
 @pytest.mark.parametrize(
@@ -87,10 +88,11 @@ def test_a_subset_has_a_folder_of_its_own_for_tables():
 
 @pytest.mark.parametrize("preset", preset_names())
 def test_every_preset_plans_what_its_artefacts_read(preset):
-    plan = Plan(preset)
+    plan = Plan(preset, {"pending": [], "ablations": {"reading_candidates": 5}})
     missing = [name for name, needs in ARTEFACTS.items() if needs(plan) is None]
-    assert missing == (["table6"] if preset == "quick" else [])
-    assert {job.name for needs in ARTEFACTS.values() for job in needs(plan) or []} == set(plan.jobs)
+    assert missing == {"quick": ["table6"], "published": ["beside_published"]}.get(preset, [])
+    read = [job for needs in ARTEFACTS.values() for job in needs(plan) or []]
+    assert {needed.name for job in read for needed in job.lineage()} == set(plan.jobs)
 
 
 def test_estimates_grow_with_the_dataset_and_the_workers():
@@ -113,5 +115,4 @@ def test_every_dependency_is_pinned_and_in_the_jobs_environment():
     needed = names(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
     assert needed <= names((ROOT / "requirements.txt").read_text().splitlines())
     for_jobs = names(read_yaml(ROOT / "workflow/envs/gnas.yaml")["dependencies"][-1]["pip"])
-    only_for_fit = {"charset-normalizer", "jinja2", "networkx", "pyarrow", "safetensors"}
-    assert for_jobs == {name for name in needed - only_for_fit if not name.startswith("snakemake")}
+    assert for_jobs == {name for name in needed if not name.startswith("snakemake")}

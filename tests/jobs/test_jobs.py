@@ -11,7 +11,9 @@ from gnaslib.jobs import evaluate as evaluating
 from gnaslib.jobs import journalled
 from gnaslib.jobs.datasets import describe
 from gnaslib.jobs.evaluate import evaluate
+from gnaslib.jobs.fits import measure_fit
 from gnaslib.jobs.search import search
+from gnaslib.reporting.tables import fit_ablations, fit_scores, readings
 from tests.conftest import TINY
 
 NAME = "synthetic_homophilous"
@@ -29,7 +31,9 @@ def carry_out(plan, goal, dataset=DATASET, threads=1):
         if job.folder == "datasets" and not plan.is_finished(job):
             describe(plan, job, dataset)
         elif not plan.is_finished(job):
-            (search if job.folder == "searches" else evaluate)(plan, job, dataset, threads)
+            {"searches": search, "evaluations": evaluate, "fits": measure_fit}[job.folder](
+                plan, job, dataset, threads
+            )
     return [entry | {"seconds": 0} for entry in plan.read(goal).entries]
 
 
@@ -109,7 +113,7 @@ def test_one_core_in_this_process_gives_the_tables_of_two_in_others(tiny_run):
     from gnaslib.reporting.tables import ablations, table4, table5, table6
 
     plan = Plan("demo", TINY)
-    for job in plan.jobs.values():
+    for job in plan.paper_jobs.values():
         carry_out(plan, job)
     for table in (table4, table5, table6, ablations):
         stem = plan.output_folder / "tables" / table.__name__.rsplit(".")[-1]
@@ -118,3 +122,24 @@ def test_one_core_in_this_process_gives_the_tables_of_two_in_others(tiny_run):
             stem.with_suffix(".csv").read_bytes()
             == (tiny_run / stem).with_suffix(".csv").read_bytes()
         )
+
+
+def test_each_other_reading_changes_what_is_trained():
+    plan = Plan("demo", TINY | {"ablations": TINY["ablations"] | {"reading_candidates": 4}})
+    runs = {name: carry_out(plan, job) for name, job in plan.readings(NAME, "full").items()}
+    assert len({entries[0]["key"] for entries in runs.values()}) == 4
+    for job in plan.readings(NAME, "public").values():
+        carry_out(plan, job)
+    assert readings.build(plan).cells["source"].value_counts()["measured"] == 6
+
+
+def test_fit_is_measured_and_its_studies_see_no_test_label(ticking_clock, short_trainings):
+    rows = [{"dataset": NAME, "runs": 1, "seconds": 15}]
+    plan = Plan("demo", TINY | {"fits": {"tests": rows, "studies": rows}})
+    labels, test = DATASET.labels.copy(), DATASET.split("public").test
+    labels[test] = (labels[test] + 1) % 4
+    for job in plan.fits.jobs():
+        carry_out(plan, job, replace(DATASET, labels=labels))
+    tested = fit_scores.build(plan).cells.set_index("model")["mean"]
+    held_back = fit_ablations.build(plan).cells.query("figure.str.startswith('ensemble')")["mean"]
+    assert tested["Ensemble"] < 25 and len(held_back) == 4 and held_back.min() > 50

@@ -1,19 +1,38 @@
 """The committed records, which later versions must still find and open."""
 
-from gnaslib.experiments.config import read_yaml
+import shutil
+
+from gnaslib.experiments.config import PORTFOLIO, read_yaml
 from gnaslib.experiments.plan import Plan
 from gnaslib.experiments.searches import ranking
 from gnaslib.files import ROOT
-from gnaslib.fitting.candidates import PORTFOLIO
+from tests.conftest import snakemake
+from tests.workflow.test_workflow import PLOTTING, jobs
 
 
 def test_every_published_record_is_one_that_the_preset_asks_for(monkeypatch):
     monkeypatch.chdir(ROOT)
     plan = Plan("published")
     paths = {path for path in plan.folder.glob("*/*.jsonl") if path.parent.name != "journals"}
-    finished = [job for job in plan.jobs.values() if plan.is_finished(job)]
-    assert paths and paths == {plan.folder / job.path for job in finished}
-    assert all(plan.read(job).header["name"] == job.name for job in finished)
+    assert paths and paths == {plan.folder / job.path for job in plan.jobs.values()}
+    assert all(plan.read(job).header["name"] == job.name for job in plan.jobs.values())
+
+
+def test_the_records_alone_rebuild_the_published_tables_byte_for_byte(tmp_path):
+    def texts(folder):
+        paths = (path for path in folder.rglob("*") if path.suffix in (".csv", ".md", ".tex"))
+        return {path.relative_to(folder): path.read_bytes() for path in paths}
+
+    published, clone = ROOT / "results/published", tmp_path / "results/published"
+    for name in ("datasets", "searches", "evaluations", "fits"):
+        shutil.copytree(published / name, clone / name)
+    output = snakemake(tmp_path, "all", "fits", "--config", "preset=published")
+    assert set(jobs(output)) == {*PLOTTING, "fits"} and not (tmp_path / "resources").exists()
+    assert texts(clone) == texts(published)
+    figures = [
+        {path.name for path in (folder / "figures").iterdir()} for folder in (clone, published)
+    ]
+    assert figures[0] == figures[1]
 
 
 def test_the_portfolio_holds_the_published_pool(monkeypatch):

@@ -1,13 +1,15 @@
+import re
 import shutil
 import subprocess
 
 import pandas as pd
 import pytest
 
-from gnaslib.experiments.artefacts import TABLES
+from gnaslib.experiments.artefacts import TABLES as ALL_TABLES
+from gnaslib.experiments.artefacts import available, records_of
 from gnaslib.experiments.plan import Plan
 from gnaslib.records import Record
-from gnaslib.reporting import claims
+from gnaslib.reporting import beside_published, claims
 from gnaslib.reporting.quoted import Quote, quote
 from gnaslib.reporting.scores import Score, on_first_split, score
 from gnaslib.reporting.tables import table4
@@ -15,6 +17,7 @@ from gnaslib.reporting.verdicts import Claim, Evidence
 from tests.conftest import TINY
 
 PLAN, NAME = Plan("demo", TINY), "synthetic_homophilous"
+TABLES = available(PLAN, ALL_TABLES)
 
 
 def set_test_accuracy(job, value):
@@ -41,6 +44,27 @@ def test_every_measured_cell_names_its_record_and_no_quoted_one_does(finished):
         assert all((PLAN.folder / path).exists() for path in cells["record"][measured])
         assert cells["record"][~measured].isna().all() and cells["text"].notna().all()
         assert cells["dataset"].str.startswith("Synthetic").all()
+
+
+def test_a_pending_job_leaves_a_gap_and_no_verdict(finished):
+    set_test_accuracy(PLAN.winner(NAME, "public"), 1.0)
+    assert "Best on Synthetic homophilous: holds" in claims.build(PLAN)
+    plan = Plan("demo", TINY | {"pending": ["*-public-baselines", "*-full-architectures*"]})
+    assert "Best on Synthetic homophilous: undecided" in claims.build(plan)
+    assert set(table4.build(plan).cells.query("source == 'measured'")["method"]) == {"DeepGNAS"}
+    assert plan.is_pending(plan.winner(NAME, "random")) and records_of(plan, "figure3") is None
+    assert plan.winner(NAME, "full").name not in plan.jobs
+
+
+def test_a_run_is_set_beside_the_published_one(finished, monkeypatch):
+    set_test_accuracy(PLAN.winner(NAME, "public"), 0.8)
+    table4.build(PLAN).write(stem := PLAN.output_folder / "tables/table4")
+    shutil.copytree(stem.parent, "results/published/tables")
+    set_test_accuracy(PLAN.winner(NAME, "public"), 0.825)
+    monkeypatch.setattr(beside_published, "ROOT", finished)
+    assert re.search(
+        r"DeepGNAS +\| test +\| 82.5 .*\| 80.0 .*\| \+2.5", beside_published.build(PLAN)
+    )
 
 
 def test_intervals():

@@ -15,9 +15,9 @@ from gnaslib.space.codes import chain, parse_block, standard_architecture
 from gnaslib.space.program import lower
 from gnaslib.space.recipe import Recipe
 from gnaslib.training.adam import Adam
+from gnaslib.training.energy import dirichlet_energies
 from gnaslib.training.final import Run, train_and_test
 from gnaslib.training.loop import accuracy, train
-from gnaslib.training.smoothing import dirichlet_energies
 
 DATASET = generate(700, 1800, 60, 3, topicality=0.4)
 TASK = DATASET.task(DATASET.split("full"))

@@ -6,13 +6,17 @@ import sys
 
 import pytest
 
-from gnaslib.experiments.artefacts import FIGURES, PAGES, TABLES
+from gnaslib.experiments import artefacts
 from gnaslib.experiments.plan import Plan
 from gnaslib.files import ROOT
 from tests.conftest import TINY, configure, snakemake
 
 PLAN = Plan("demo", TINY)
 OUT = PLAN.output_folder
+TABLES, FIGURES, PAGES = (
+    artefacts.available(PLAN, names)
+    for names in (artefacts.TABLES, artefacts.FIGURES, artefacts.PAGES)
+)
 PLOTTING = {"table", "figure", "page", "all"}
 
 
@@ -27,6 +31,7 @@ def records(folder):
 
 
 def test_every_artefact_is_built_and_a_second_run_does_nothing(tiny_run):
+    assert set(artefacts.ARTEFACTS) - {*TABLES, *FIGURES, *PAGES} == {"readings", *artefacts.OF_FIT}
     expected = [f"tables/{name}.{suffix}" for name in TABLES for suffix in ("csv", "md", "tex")]
     expected += [f"figures/{name}.{suffix}" for name in FIGURES for suffix in ("pdf", "png")]
     for file in [*expected, *(f"{name}.md" for name in PAGES)]:

@@ -11,7 +11,7 @@ from gnaslib.data.catalog import lookup
 from gnaslib.data.download import local_files
 from gnaslib.errors import GnasError
 from gnaslib.experiments import cost
-from gnaslib.experiments.artefacts import ARTEFACTS, FIGURES, PAGES, TABLES
+from gnaslib.experiments.artefacts import FIGURES, PAGES, TABLES, available, records_of
 from gnaslib.experiments.config import BASE_PRESET, CONFIG, preset_files, preset_names
 from gnaslib.experiments.estimate import estimate_table
 from gnaslib.experiments.plan import Plan
@@ -100,7 +100,9 @@ def job_inputs(wildcards):
     inputs = {"graph": graph_path(job.dataset), "parents": paths(plan, job.parents.values())}
     if set(workflow.dag_settings.targets) <= {"all"}:
         # Every dataset is checked before any search starts, so a bad one fails the run at once.
-        needed = {other.dataset for owner, other in UNFINISHED.values() if owner is plan}
+        needed = {
+            other.dataset for other in plan.paper_jobs.values() if not plan.is_finished(other)
+        }
         inputs["all_graphs"] = [graph_path(dataset) for dataset in sorted(needed)]
     return inputs
 
@@ -112,7 +114,7 @@ def job_options(wildcards):
 
 def job_threads(wildcards):
     plan, job = UNFINISHED[wildcards.record]
-    return plan.config["threads"]
+    return job.settings.get("cores", plan.config["threads"])
 
 
 def job_memory(wildcards, threads, attempt):
@@ -132,23 +134,22 @@ def job_gpus(wildcards):
 # Tables, figures and pages
 
 
-def all_artefacts():
-    def available(names):
-        return [name for name in names if ARTEFACTS[name](PLAN) is not None]
-
+def all_artefacts(of_fit=False):
     folder = PLAN.output_folder
     return [
-        *(f"{folder}/tables/{name}.csv" for name in available(TABLES)),
-        *(f"{folder}/figures/{name}.pdf" for name in available(FIGURES)),
-        *(f"{folder}/{name}.md" for name in PAGES),
+        *(f"{folder}/tables/{name}.csv" for name in available(PLAN, TABLES, of_fit)),
+        *(f"{folder}/figures/{name}.pdf" for name in available(PLAN, FIGURES, of_fit)),
+        *(f"{folder}/{name}.md" for name in available(PLAN, PAGES, of_fit)),
     ]
 
 
 def artefact_inputs(wildcards):
     plan, name = FOLDERS[wildcards.folder], wildcards.name
-    jobs = ARTEFACTS[name](plan)
+    jobs = records_of(plan, name)
     if jobs is None:
-        sys.exit(f"Error: {name} needs other datasets than {', '.join(plan.datasets())}.")
+        sys.exit(
+            f"Error: {name} needs a dataset or a job that the settings of '{plan.preset}' leave out."
+        )
     reporting = PACKAGE / "reporting"
     code = [*reporting.glob("*.py"), *reporting.glob(f"*/{name}.py")]
     settings = [*preset_files(plan.preset), CONFIG / "baselines.yaml", CONFIG / "quoted.yaml"]

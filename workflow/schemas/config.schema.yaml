@@ -9,6 +9,7 @@ properties:
   device: {enum: [cpu, cuda]}
   backend: {enum: [fused, pyg]}
   threads: {$ref: "#/$defs/count"}
+  pending: {$ref: "#/$defs/names"}
   model:
     type: object
     additionalProperties: false
@@ -84,8 +85,26 @@ properties:
       datasets: {$ref: "#/$defs/names"}
       candidates: {$ref: "#/$defs/count"}
       runs: {$ref: "#/$defs/count"}
+      reading_candidates: {type: integer, minimum: 0}
+  fits:
+    type: object
+    additionalProperties: false
+    properties:
+      tests: {$ref: "#/$defs/fits"}
+      studies: {$ref: "#/$defs/fits"}
 
 $defs:
+  fits:
+    type: array
+    items:
+      type: object
+      additionalProperties: false
+      properties:
+        dataset: {type: string}
+        runs: {$ref: "#/$defs/count", maximum: 10}
+        seconds: {$ref: "#/$defs/count"}
+        cores: {$ref: "#/$defs/count"}
+        metric: {enum: [accuracy, macro-f1, roc-auc]}
   names: {type: array, items: {type: string}}
   options: {type: array, minItems: 1, uniqueItems: true}
   count: {type: integer, minimum: 1}

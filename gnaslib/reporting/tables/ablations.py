@@ -6,7 +6,7 @@ from gnaslib.experiments.studies import WINNER
 from gnaslib.records import Json
 from gnaslib.reporting import cells
 from gnaslib.reporting.labels import PROTOCOL_TITLES, STRATEGY_TITLES, caveats, title
-from gnaslib.reporting.scores import on_first_split, test_runs
+from gnaslib.reporting.scores import on_first_split
 from gnaslib.reporting.table import Table
 from gnaslib.space.program import ABLATIONS
 
@@ -30,8 +30,7 @@ def build(plan: Plan) -> Table:
 
 def _column(plan: Plan, dataset: str, protocol: str) -> Iterator[Json]:
     def tested(job: Job, model: str) -> Json:
-        runs = test_runs(plan.read(job), model)
-        return {"figure": "test", **cells.measured(on_first_split(runs), runs, job)}
+        return {"figure": "test", **cells.tested(plan, job, model, on_first_split)}
 
     for strategy in STRATEGIES:
         method = {"method": STRATEGY_TITLES[strategy]}

@@ -23,6 +23,8 @@ def build(plan: Plan) -> Table:
     rows = []
     for dataset in plan.datasets():
         job = plan.statistics(dataset)
+        if plan.is_pending(job):
+            continue
         statistics, paper = plan.read(job).entries[0], quoted_counts(dataset)
         ours = {"source": "measured", "dataset": title(dataset), "record": job.path}
         theirs = {"source": "paper (quoted)", "dataset": title(dataset)}
