@@ -14,8 +14,6 @@ shared:
   own_weight: false
   norm: false
   skip: false
-  mean: false
-  feature_scale: 1.0
   input_dropout: 0.5
   dropout: 0.5
   epochs: 400
@@ -40,8 +38,15 @@ models:
     skip: true
     dropout: 0.3
     linear_weight_decay: 5.0e-6
+  Wide residual SAGE: # for many labels and few features
+    <<: *residual
+    suits: [homophily, heterophily]
+    copies: 2
+    hidden: 128
+    input_dropout: 0.0
+    graph_weight_decay: 0.0
   Directed SAGE:
-    {<<: *residual, block: "incoming:relu:-1,outgoing:relu:-1", copies: 2, mean: true, input_dropout: 0.1}
+    {<<: *residual, block: "incoming:relu:-1,outgoing:relu:-1", copies: 2, input_dropout: 0.1}
 
   Light GCNII:
     block: &four "gcn:relu:-1,gcn:relu:1,gcn:relu:2,gcn:relu:3"
@@ -65,7 +70,7 @@ models:
   Deep GCNII:
     {block: *four, copies: 3, input_dropout: 0.6, dropout: 0.6, graph_weight_decay: 0.01, suits: [few_labels]}
   Residual GAT:
-    {<<: *residual, block: "gat:elu:-1,gat:elu:1", dropout: 0.5, input_dropout: 0.3, suits: [homophily]}
+    {<<: *residual, block: "gat:elu:-1,gat:elu:1", dropout: 0.5, input_dropout: 0.3, suits: [homophily, heterophily]}
 
   Deep residual SAGE:
     <<: *residual
@@ -81,14 +86,13 @@ models:
     {block: "high_pass:relu:-1", alpha: 0.5, lambda: 1.0, own_weight: true, suits: [heterophily]}
   Half-and-half GCNII: {block: *four, alpha: 0.5, lambda: 1.0, suits: [heterophily]}
   Decayed GCN:
-    {alpha: 0.0, lambda: null, feature_scale: 4.0, linear_weight_decay: 5.0e-3, suits: [heterophily]}
+    {alpha: 0.0, lambda: null, input_dropout: 0.6, dropout: 0.3, graph_weight_decay: 2.0e-3, suits: [heterophily]}
 
   # The pool of the published stage one on Cora.
   Published block A: &published
     block: "agnn:elu:0,gat:identity:0,sage_max:identity:1"
     copies: 2
     hidden: 32
-    mean: true
     dropout: 0.3
     alpha: 0.3
     graph_weight_decay: 0.01

@@ -4,7 +4,6 @@ import math
 import re
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from gnaslib.data.catalog import DatasetInfo
@@ -12,11 +11,14 @@ from gnaslib.data.graph import Task
 from gnaslib.errors import GnasError
 from gnaslib.experiments.cost import START_MB, training_mb
 from gnaslib.fitting.candidates import Candidate
+from gnaslib.fitting.folds import FOLDS
 from gnaslib.machine import available_mb
 
 # The most, of the time after loading, that goes to one candidate and to retraining the finalists.
-CANDIDATE_SHARE, RETRAINING_SHARE = 1 / 5, 0.45
+CANDIDATE_SHARE, RETRAINING_SHARE = 1 / 5, 0.4
+TEACHING_SHARE = 0.6  # for retraining, where folds have many more labels than the search
 LEADER_SHARE = 0.5  # of the retraining time. Past it, searching on is worth more than folds
+OVERRUN = 1.3  # how far a candidate may exceed its share
 MARGIN = 1.3  # a fold has more labels than the search had, and often trains longer
 NEEDED_SHARE, FEWEST_EPOCHS = 0.3, 40  # of its recipe's epochs, a candidate should get this share
 THREADS_FROM_NODES = 50_000  # a training this large keeps several cores busy by itself
@@ -67,7 +69,7 @@ class Budget:
         self.modelled = self.measured = 0.0
         self.end = self.retraining_seconds = self.candidate_seconds = math.inf
 
-    def begin(self, spent: float) -> None:
+    def begin(self, spent: float, folds_teach: bool = False) -> None:
         """Set the deadlines. `spent` is how far an interrupted run had come."""
         now = time.time()
         self.start = min(self.start, now - spent)
@@ -81,8 +83,14 @@ class Budget:
             )
             self.end = self.start + self.seconds - closing
             usable = self.end - (self.start if spent else now)
-            self.retraining_seconds = RETRAINING_SHARE * usable
+            self.retraining_seconds = (TEACHING_SHARE if folds_teach else RETRAINING_SHARE) * usable
             self.candidate_seconds = CANDIDATE_SHARE * usable
+            if folds_teach:  # more than a larger model would, so any leader must have time for them
+                retrainable = LEADER_SHARE * self.retraining_seconds / self.rounds(FOLDS)
+                self.candidate_seconds = min(self.candidate_seconds, 0.9 * retrainable / OVERRUN)
+
+    def rounds(self, trainings: int) -> int:
+        return math.ceil(trainings / self.workers)
 
     def search_end(self, retrainings: Sequence[float]) -> float:
         """Leaves what the finalists' retrainings need, or nothing if the leader's are too slow."""
@@ -105,4 +113,4 @@ class Budget:
                 break
             candidate = smaller
         allowed = int(min(candidate.recipe.epochs, max(epochs, FEWEST_EPOCHS)))
-        return replace(candidate, recipe=replace(candidate.recipe, epochs=allowed))
+        return candidate.for_epochs(allowed)

@@ -59,6 +59,9 @@ class Candidate:
         """Modelled, for one core."""
         return epoch_seconds(shape, self.weighted_layers, self.hidden, fused=True)
 
+    def for_epochs(self, epochs: int) -> "Candidate":
+        return replace(self, recipe=replace(self.recipe, epochs=epochs))
+
     def smaller(self) -> "Candidate | None":
         for hidden, blocks in SMALLER_SIZES:
             if self.hidden > hidden:

@@ -18,6 +18,7 @@ from gnaslib.search.journal import Journal
 
 FINALISTS = 20
 FINAL, CHOICE = "final", "choice"  # the stage that retrains the finalists, and the journal's end
+KNOWN = "known"  # marks a model of the portfolio
 LOGITS = "logits"  # stored beside a run's weights
 
 
@@ -34,7 +35,7 @@ class History:
     def add(self, entry: Json) -> None:
         arrays = entry.pop("arrays", None)
         entry["elapsed"] = round(time.time() - self.budget.start, 1)
-        if arrays and (self._leads(entry) or entry["stage"] == FINAL or entry["name"] in BASELINES):
+        if arrays and (self._leads(entry) or entry["stage"] == FINAL or entry.get(KNOWN)):
             with atomic(self._path(self.label(entry))) as scratch:
                 scratch.write_bytes(save(arrays))
         self.journal.append(entry)
@@ -48,7 +49,10 @@ class History:
         return [entry for entry in self.journal.entries if entry["stage"] == name]
 
     def finalists(self) -> list[Json]:
-        return self.ranking[:FINALISTS]
+        """The best. The last place goes to the portfolio's best, if it has no other."""
+        best = self.ranking[:FINALISTS]
+        proven = next((entry for entry in self.ranking if entry.get(KNOWN)), None)
+        return best if proven is None or proven in best else [*best[:-1], proven]
 
     def baselines(self) -> list[Json]:
         return [entry for name in BASELINES for entry in self.ranking if entry["name"] == name]
@@ -74,7 +78,9 @@ class History:
             self._path(label).unlink(missing_ok=True)
 
     def _leads(self, entry: Json) -> bool:
-        return sum(other["reward"] > entry["reward"] for other in self.finalists()) < FINALISTS
+        return (
+            sum(other["reward"] > entry["reward"] for other in self.ranking[:FINALISTS]) < FINALISTS
+        )
 
     def _path(self, label: str) -> Path:
         return self.journal.path.with_name(f"{label}.safetensors")

@@ -34,6 +34,7 @@ from gnaslib.search.journal import open_journal, writer_lock
 from gnaslib.search.workers import start_workers
 
 PROGRESS_SECONDS = 10
+MANY_MORE_LABELS = 1.5  # a fold's training labels, over the search's
 log = logging.getLogger("gnas")
 
 
@@ -78,7 +79,9 @@ class Fit:
     def history(self, folder: Path, budget: Budget, identity: Json) -> Iterator[History]:
         compiled_walk()
         with open_journal(folder / outputs.WORK / "trials.jsonl", identity, origin()) as journal:
-            budget.begin(max((entry["elapsed"] for entry in journal.entries), default=0))
+            spent = max((entry["elapsed"] for entry in journal.entries), default=0)
+            more = len(self.folds[0].train.rows) / len(self.task.train.rows)
+            budget.begin(spent, folds_teach=more > MANY_MORE_LABELS)
             yield History(journal, budget)
 
     def search(self, history: History) -> Json:

@@ -5,8 +5,9 @@ import math
 import time
 from collections.abc import Callable, Sequence
 
+from gnaslib.fitting.budget import OVERRUN
 from gnaslib.fitting.candidates import Candidate
-from gnaslib.fitting.history import FINAL, History
+from gnaslib.fitting.history import FINAL, KNOWN, History
 from gnaslib.fitting.portfolio import BASELINES
 from gnaslib.fitting.settings import Settings
 from gnaslib.fitting.trials import Trial
@@ -82,6 +83,8 @@ class Search:
             # Counted at half, so that a low estimate leaves no time unused.
             left -= bool(steps) * self._retraining_seconds(entry) / 2
             candidate = Candidate.from_json(entry["candidate"])
+            if "cut" in entry:  # as it was judged, and as it was timed
+                candidate = candidate.for_epochs(entry["epochs"])
             for step in sorted(steps):
                 names[step], seed = entry["name"], derive_seed(self.settings.seed, FINAL, step)
                 self.workers.submit(
@@ -92,7 +95,7 @@ class Search:
             self.record({"stage": FINAL, "step": step, "name": names[step], **result})
 
     def _retraining_seconds(self, entry: Json) -> float:
-        return entry["seconds"] * math.ceil(self.folds / self.budget.workers)
+        return entry["seconds"] * self.budget.rounds(self.folds)
 
     def _paper(self, trials: int) -> None:
         """The DQN's two stages."""
@@ -164,9 +167,15 @@ class Stage:
         # Known good models may be slow starters, and the baselines must be trained in full.
         known = len(earlier) < len(self.names)
         bar = 0.0 if known else contender_bar([trial["reward"] for trial in earlier])
-        return Trial(candidate, seed, deadline, bar=bar)
+        return Trial(
+            candidate,
+            seed,
+            deadline,
+            bar=bar,
+            seconds=OVERRUN * self.search.budget.candidate_seconds,
+        )
 
     def append(self, entry: Json) -> None:
         name = self.names.get(entry["step"], f"{self.name} {entry['step'] + 1}")
-        entry |= {"stage": self.name, "name": name}
+        entry |= {"stage": self.name, "name": name, KNOWN: entry["step"] in self.names}
         self.search.record(entry)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gnaslib.data.graph import Task
-from gnaslib.fitting.history import History
+from gnaslib.fitting.history import KNOWN, History
 from gnaslib.records import Json
 from gnaslib.training.metrics import METRICS
 from gnaslib.training.smooth import calibrated, scorer
@@ -22,11 +22,19 @@ class Finalist(NamedTuple):
 
 
 def retraining_order(history: History, task: Task) -> list[Json]:
-    """The leader, then those that complement it, then the rest: time may run out on any."""
+    """The leader, the best known model, those that complement them, and then the rest.
+
+    Time may run out on any. A bred leader can owe its place to a recipe that fails on other
+    labels, so it must not be the only choice.
+    """
     leader, *others = finalists = history.finalists()
     votes = [calibrated(history.logits(entry), task.val.labels)[1] for entry in finalists]
     shares = greedy_shares(votes, task.val.labels)[1:]
-    return [leader, *(others[index] for index in np.argsort(-shares, kind="stable"))]
+    proven = next((entry for entry in others if entry.get(KNOWN)), None)
+    order = sorted(
+        zip(others, shares, strict=True), key=lambda pair: (pair[0] is not proven, -pair[1])
+    )
+    return [leader, *(entry for entry, _ in order)]
 
 
 def choose(history: History, task: Task, folds: list[Task]) -> Json:

@@ -1,5 +1,6 @@
 """Train one candidate of a fit, in a worker, before its deadline."""
 
+import math
 import time
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,6 +9,7 @@ import numpy as np
 
 from gnaslib.data.graph import Task
 from gnaslib.engine.model import Runtime
+from gnaslib.fitting.budget import FEWEST_EPOCHS
 from gnaslib.fitting.candidates import Candidate
 from gnaslib.fitting.history import LOGITS
 from gnaslib.records import Json
@@ -24,10 +26,11 @@ class Trial(NamedTuple):
     deadline: float  # by time.time(), which all processes share; may be infinite
     task: int = 0  # the search's own, and then the folds
     bar: float = 0.0  # the score from which it might win
+    seconds: float = math.inf  # the most that it may take, since its size came from an estimate
 
 
 def run_trial(tasks: list[Task], runtime: Runtime, trial: Trial) -> Json:
-    candidate, seed, deadline, number, bar = trial
+    candidate, seed, deadline, number, bar, seconds = trial
     task, recipe, start = tasks[number], candidate.recipe, time.time()
     if start > deadline:
         return {"reward": 0.0, "skipped": True}
@@ -37,7 +40,8 @@ def run_trial(tasks: list[Task], runtime: Runtime, trial: Trial) -> Json:
     def should_stop(epoch: Epoch) -> bool:
         nonlocal cut
         ends.append(time.time())
-        cut = 2 * ends[-1] - ends[-2] > deadline  # one more epoch would end too late
+        next_end = 2 * ends[-1] - ends[-2]
+        cut = next_end > deadline or (next_end > start + seconds and len(ends) > FEWEST_EPOCHS)
         return cut or stopping(epoch)
 
     # The stopping rule has the patience, since it also waits for a falling loss.

@@ -19,8 +19,6 @@ OPTIONS: dict[str, tuple[Any, ...]] = {
     "own_weight": (False, True),
     "norm": (False, True),
     "skip": (False, True),
-    "mean": (False, True),
-    "feature_scale": (0.25, 0.5, 1.0, 2.0, 4.0),
     "input_dropout": (0.0, 0.1, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9),
     "dropout": (0.0, 0.1, 0.2, 0.3, 0.5, 0.6, 0.7, 0.8),
     "epochs": (200, 400, 800, 1600),
@@ -29,6 +27,8 @@ OPTIONS: dict[str, tuple[Any, ...]] = {
     "linear_weight_decay": (0.0, 5e-6, 5e-5, 2e-4, 5e-4, 1e-3, 2e-3, 5e-3),
     "consistency": (0.0, 0.3, 0.7, 1.5, 3.0),
 }
+# These gained nothing when they were searched. The ablations still try other values.
+FIXED = {"mean": False, "feature_scale": 1.0}
 PATIENCE_SHARE = 0.2  # of the epochs
 
 
@@ -63,14 +63,14 @@ class WideSpace(Space):
         chosen = {
             name: OPTIONS[name][option] for name, option in zip(OPTIONS, code[0], strict=True)
         }
-        return chosen | {"block": self.blocks.text(code[1:])}
+        return FIXED | chosen | {"block": self.blocks.text(code[1:])}
 
     def candidate(self, code: Code) -> Candidate:
         return candidate_of(self.settings(code))
 
 
 def candidate_of(settings: Json) -> Candidate:
-    """`settings` are a block and a value for each of OPTIONS."""
+    """`settings` are a block and a value for each of OPTIONS and FIXED."""
 
     def chosen(*names: str) -> Json:
         return {name: settings[name] for name in names}

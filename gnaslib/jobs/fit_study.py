@@ -48,15 +48,19 @@ PARTS = {
         **{key: getattr(RECIPE, key) for key in ("epochs", "learning_rate")},
         **{key: getattr(RECIPE, key) for key in ("graph_weight_decay", "linear_weight_decay")},
     ),
-    "Feature scale": _set(feature_scale=1.0),
     "Consistency loss": _set(consistency=0.0),
     "Own weight": _set(own_weight=False),
     "Layer normalisation": _set(norm=False),
     "Skip connections": _set(skip=False),
-    "Mean output": _set(mean=False),
     "Neighbours alone": _rename("neighbours"),
     "High-pass": _rename("high_pass"),
     "Edge direction": _rename("incoming", "outgoing"),
+}
+# How to put in the parts that the search leaves out.
+LEFT_OUT = {
+    "Mean output (left out)": _set(mean=True),
+    "Features × 0.25 (left out)": _set(feature_scale=0.25),
+    "Features × 4 (left out)": _set(feature_scale=4.0),
 }
 
 
@@ -115,7 +119,7 @@ def _leaders(history: History) -> Iterator[Json]:
 
 
 def _gains(fit: Fit, history: History, held_back: HeldBack) -> Iterator[tuple[str, float]]:
-    """What each part adds to the best finalist that has it, on fresh seeds."""
+    """What each part adds to the best finalist in which it makes a difference, on fresh seeds."""
     space = WideSpace(history.budget.shape, fit.data.directed)
     finalists = [space.settings(Stage.parse(entry["code"])) for entry in history.finalists()]
 
@@ -127,9 +131,10 @@ def _gains(fit: Fit, history: History, held_back: HeldBack) -> Iterator[tuple[st
             scores.append(held_back.score([Network(candidate, model.named_weights())], smooth=True))
         return float(np.mean(scores))
 
-    for part, remove in PARTS.items():
+    for part, change in (PARTS | LEFT_OUT).items():
         for settings in finalists:
-            whole, without = candidate_of(settings), candidate_of(remove(settings))
-            if whole.key != without.key:
-                yield part, round(retrained(whole) - retrained(without), 6)
+            found, changed = candidate_of(settings), candidate_of(change(settings))
+            if found.key != changed.key:
+                gain = retrained(changed) - retrained(found)
+                yield part, round(gain if part in LEFT_OUT else -gain, 6)
                 break

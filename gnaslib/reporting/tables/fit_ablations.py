@@ -23,7 +23,8 @@ NOTES = [
     "Only the ensemble on folds learns from validation labels. The three searches have equal time, "
     "and the same retraining and ensembling.",
     "A gain is what a part adds, in points of the smooth score, to the best finalist that has it: "
-    "both are retrained on fresh seeds. Its runs are those in which some finalist had the part.",
+    "both are retrained on fresh seeds. Its runs are those in which some finalist had the part. "
+    "A part that the search leaves out is added to the best finalist that it changes.",
 ]
 
 
