@@ -9,6 +9,7 @@ from gnaslib.experiments.plan import Plan
 from gnaslib.experiments.searches import extras_of, pool_of, space_of
 from gnaslib.hashing import derive_seed
 from gnaslib.jobs.journalled import header_of, journal_of, publish, share_threads
+from gnaslib.jobs.openings import borrow_opening
 from gnaslib.jobs.progress import Progress
 from gnaslib.records import Json
 from gnaslib.search.dqn import AgentSettings, Dqn
@@ -54,6 +55,7 @@ def search(plan: Plan, job: Job, dataset: Dataset, threads: int) -> None:
         journal_of(plan, job, header) as journal,
         start_workers(partial(run_trial, task, runtime), count) as workers,
     ):
+        borrow_opening(plan, job, journal)
         progress = Progress(job.label, settings["budget"], len(journal.entries))
         trials, best = [], 0.0
         for trial in run_search(

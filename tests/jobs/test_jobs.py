@@ -6,14 +6,16 @@ import pytest
 
 from gnaslib.data.readers import load_dataset
 from gnaslib.errors import GnasError
-from gnaslib.experiments.plan import Plan
+from gnaslib.experiments.plan import STRATEGIES, Plan
 from gnaslib.jobs import evaluate as evaluating
 from gnaslib.jobs import journalled
+from gnaslib.jobs import search as searching
 from gnaslib.jobs.datasets import describe
 from gnaslib.jobs.evaluate import evaluate
 from gnaslib.jobs.fits import measure_fit
 from gnaslib.jobs.search import search
 from gnaslib.reporting.tables import fit_ablations, fit_scores, readings
+from gnaslib.search.trial import run_trial
 from tests.conftest import TINY
 
 NAME = "synthetic_homophilous"
@@ -90,6 +92,22 @@ def test_more_runs_train_only_the_new_ones(monkeypatch):
     )
     after = carry_out(more, more.winner(NAME, "public"))
     assert (after[:2], len(after), len(trained)) == (before, 3, 1)
+
+
+@pytest.mark.parametrize("order", [STRATEGIES, STRATEGIES[::-1]])
+def test_a_search_borrows_its_random_opening_and_ends_as_it_would_alone(monkeypatch, order):
+    plan, trained, train = Plan("demo", TINY | {"figure5": {"candidates": 10}}), [], run_trial
+    jobs = [plan.progressions(strategy)[0] for strategy in order]
+    monkeypatch.setattr(searching, "run_trial", lambda *call: trained.append(call) or train(*call))
+    alone = []
+    for job in jobs:
+        alone.append(carry_out(plan, job))
+        shutil.rmtree(plan.folder)
+    trainings_alone = len(trained)
+    carry_out(plan, plan.block_search())  # another seed, which must lend nothing
+    trained.clear()
+    assert [carry_out(plan, job) for job in jobs] == alone
+    assert len(trained) == trainings_alone - 2 * 4
 
 
 def test_cores_become_threads_when_memory_is_short(monkeypatch):
