@@ -30,7 +30,10 @@ Rivals = Callable[[Plan, str, str], dict[str, Score]]
 
 def trained_baselines(plan: Plan, dataset: str, protocol: str) -> dict[str, Score]:
     if plan.is_pending(job := plan.baselines(dataset, protocol)):
-        return {"baselines": UNKNOWN}
+        # Quotes can refute a claim meanwhile, but table 5's are ten-split means and not split 0.
+        stand_ins = [] if protocol == "full" else quoted_methods(protocol)
+        rivals = [method for method in stand_ins if method in job.settings["methods"]]
+        return {"baselines": UNKNOWN} | _quotes(dataset, protocol, rivals)
     record = plan.read(job)
     return {method: clean_score(record, method) for method in models_in(record)}
 

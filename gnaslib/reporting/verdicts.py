@@ -17,7 +17,9 @@ A score's interval is Student's t over its runs. Where a split has under {SMALL_
 nodes, the Agresti-Coull interval for that many is added in quadrature; on larger sets a verdict is
 about that benchmark's own test nodes. Two scores' intervals also add in quadrature, and a quoted
 figure counts as exact. Table 5's verdicts rest on split 0. Where DeepGNAS must beat several
-rivals, the row shows the least favourable one. Nothing is corrected for multiple comparisons.
+rivals, the row shows the least favourable one. In tables 4 and 6, the paper's figure for a baseline
+that we have not run can contradict a claim, but not support it. Nothing is corrected for multiple
+comparisons.
 """
 
 

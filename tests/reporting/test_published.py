@@ -6,6 +6,8 @@ from gnaslib.experiments.config import PORTFOLIO, read_yaml
 from gnaslib.experiments.plan import Plan
 from gnaslib.experiments.searches import ranking
 from gnaslib.files import ROOT
+from gnaslib.reporting.claims import against, trained_baselines
+from gnaslib.reporting.verdicts import Claim
 from tests.conftest import snakemake
 from tests.workflow.test_workflow import PLOTTING, jobs
 
@@ -40,3 +42,15 @@ def test_the_portfolio_holds_the_published_pool(monkeypatch):
     plan, models = Plan("published"), read_yaml(PORTFOLIO)["models"]
     pool = [trial["code"] for trial in ranking(plan.read(plan.block_search()))[:3]]
     assert [models[f"Published block {name}"]["block"] for name in "ABC"] == pool
+
+
+def test_quotes_can_refute_a_claim_whose_baselines_are_pending_but_never_uphold_it(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    plan = Plan("published", {"pending": ["*-baselines"]})
+
+    def verdict(protocol, threshold):
+        evidence = against(plan, trained_baselines, protocol, ["Cora"])
+        return Claim("", "", threshold, evidence).verdict()
+
+    assert verdict("public", 50) == "does not hold"
+    assert verdict("public", -50) == verdict("full", 50) == "undecided"
