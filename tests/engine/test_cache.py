@@ -80,4 +80,4 @@ def test_the_kernels_are_right_on_a_cpu_without_wide_vectors():
     done = subprocess.run(
         command, cwd=ROOT, env=os.environ | {"NUMBA_CPU_NAME": "generic"}, capture_output=True
     )
-    assert b"1 passed" in done.stdout, done.stdout
+    assert done.returncode == 0, done.stdout  # which it is not if no test matches

@@ -225,7 +225,7 @@ def test_validation_labels_train_only_the_ensemble_and_only_by_default(monkeypat
 def test_direction_is_used_only_where_the_edges_show_one_or_the_user_says_so():
     def run(out, edges, *options):
         edges.to_csv("edges.csv", index=False)
-        fit(*options, out=out, limit=("--trials", 5))
+        fit(*options, out=out, limit=("--trials", 6))
         return "Directed SAGE" in Path(out, "leaderboard.csv").read_text()
 
     once = pd.DataFrame(np.sort(EDGES, axis=1), columns=EDGES.columns).drop_duplicates()

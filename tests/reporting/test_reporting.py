@@ -47,6 +47,7 @@ def test_every_measured_cell_names_its_record_and_no_quoted_one_does(finished):
 
 
 def test_a_pending_job_leaves_a_gap_and_no_verdict(finished):
+    set_test_accuracy(PLAN.baselines(NAME, "public"), 0.8)
     set_test_accuracy(PLAN.winner(NAME, "public"), 1.0)
     assert "Best on Synthetic homophilous: holds" in claims.build(PLAN)
     plan = Plan("demo", TINY | {"pending": ["*-public-baselines", "*-full-architectures*"]})
