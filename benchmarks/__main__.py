@@ -33,6 +33,7 @@ def main(names: tuple[str, ...], yardstick: Path | None) -> None:
         "fit": fit.fits,
         "lookup": lookup.lookups,
         "baselines": accuracy.baselines,
+        "maxima": accuracy.maxima,
     }
     if unknown := set(names) - set(sections):
         raise click.UsageError(f"No benchmark '{min(unknown)}'. Use any of: {', '.join(sections)}.")
