@@ -1,6 +1,9 @@
 """The committed records, which later versions must still find and open."""
 
+import re
 import shutil
+
+import pytest
 
 from gnaslib.experiments.config import PORTFOLIO, read_yaml
 from gnaslib.experiments.plan import Plan
@@ -54,3 +57,12 @@ def test_quotes_can_refute_a_claim_whose_baselines_are_pending_but_never_uphold_
 
     assert verdict("public", 50) == "does not hold"
     assert verdict("public", -50) == verdict("full", 50) == "undecided"
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/reproduction.md", "docs/search.md"])
+def test_each_interval_in_the_docs_is_a_published_one(page):
+    interval = re.compile(r"-?\d+\.\d ± \d+\.\d")
+    published = "".join(path.read_text() for path in (ROOT / "results/published").rglob("*.md"))
+    sections = re.split(r"^#+ ", (ROOT / page).read_text(), flags=re.MULTILINE)
+    stated = {x for text in sections if "make bench" not in text for x in interval.findall(text)}
+    assert stated and stated <= set(interval.findall(published))
