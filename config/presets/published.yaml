@@ -10,9 +10,3 @@ ablations:
 pending:
   - "*-baselines"
   - "*-fit-test"
-  - "Cora-public-progression2_dqn_printed"
-  - "Cora-public-progression3_dqn_printed"
-  - "Cora-public-progression1_dqn_unbiased"
-  - "Cora-public-progression2_dqn_unbiased"
-  - "Cora-public-progression3_dqn_unbiased"
-  - "Cora-public-progression3_random"
