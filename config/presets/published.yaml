@@ -8,5 +8,9 @@ ablations:
 
 # Jobs that have not been run yet. `--config 'pending=[]'` runs them.
 pending:
-  - "*-baselines"
+  - "*-public-baselines"
+  - "*-random-baselines"
   - "*-fit-test"
+  - "Cora-full-baselines"
+  - "CiteSeer-full-baselines"
+  - "PubMed-full-baselines"
