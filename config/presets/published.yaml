@@ -10,7 +10,12 @@ ablations:
 pending:
   - "*-public-baselines"
   - "*-random-baselines"
-  - "*-fit-test"
   - "Cora-full-baselines"
   - "CiteSeer-full-baselines"
   - "PubMed-full-baselines"
+  - "CiteSeer-fit-test"
+  - "PubMed-fit-test"
+  - "minesweeper-fit-test"
+  - "Photo-fit-test"
+  - "CS-fit-test"
+  - "Computers-fit-test"
