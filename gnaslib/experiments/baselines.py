@@ -7,7 +7,7 @@ from gnaslib.data.catalog import PROTOCOLS, SIXTY
 from gnaslib.errors import GnasError
 from gnaslib.experiments.config import CONFIG, read_yaml
 from gnaslib.records import Json
-from gnaslib.space.baselines import Baseline
+from gnaslib.space.baselines import BASELINE_VERSION, Baseline
 from gnaslib.space.recipe import Recipe
 
 BASELINES = CONFIG / "baselines.yaml"
@@ -27,6 +27,11 @@ def baseline_options(dataset: str, protocol: str, limits: Json) -> dict[str, lis
             grid = [_option(combination, limits) for combination in _combinations(settings)]
             options[method] = grid if limits["tune"] else grid[:1]
     return options
+
+
+def baseline_settings(methods: Json) -> Json:
+    """The settings of a job that trains these methods, each with its `options` and `runs`."""
+    return {"study": "baselines", "version": BASELINE_VERSION, "methods": methods}
 
 
 def _combinations(settings: Json) -> list[Json]:

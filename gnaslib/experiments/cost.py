@@ -55,22 +55,35 @@ def parsing_mb(dataset: str) -> int:
     return round(START_MB + 150 * (info.feature_entries + info.edges) / 1e6)
 
 
-def _baseline_shape(option: Json) -> tuple[float, int, bool]:
-    """The layers and width of an equally costly stack, and whether the engine runs it."""
-    model = option["model"]
-    middle = model["layers"] - 2
-    layers = {
-        "mlp": 0.3,
-        "incepgcn": 2 + middle * (middle + 1) / 2,
-        "gcnii_variant": 1.6 * model["layers"],
-    }.get(model["model"], model["layers"])
-    return layers, model["hidden"] * model["heads"], model["model"] in CHAINS
+def _baseline_layers(model: Json) -> float:
+    """How many of a stack's layers would cost as much."""
+    layers: float = model["layers"]
+    branched = 2 + (layers - 2) * (layers - 1) / 2
+    others = {"mlp": 0.3, "incepgcn": branched, "gcnii_variant": 1.6 * layers}
+    return others.get(model["model"], layers)
+
+
+def _baseline_epoch_seconds(info: DatasetInfo, model: Json) -> float:
+    layers = _baseline_layers(model)
+    if model["model"] in CHAINS:  # with no attention, a layer costs less than a random candidate's
+        return 0.7 * epoch_seconds(info, layers, model["hidden"], fused=True)
+    products, per_edge = {
+        "gat": (model["heads"] + model["output_heads"], 50),
+        "appnp": (model["hops"], 8),
+    }.get(model["model"], (layers, 12))
+    sparse = 17 * info.feature_entries + products * (4e5 + per_edge * (2 * info.edges + info.nodes))
+    dense = info.nodes * (400 + max(layers - 2, 0) * 0.2 * model["hidden"] ** 2)
+    return (sparse + dense) * 1e-9
+
+
+def _baseline_mb(info: DatasetInfo, model: Json) -> float:
+    width, fused = model["hidden"] * model["heads"], model["model"] in CHAINS
+    return training_mb(info, _baseline_layers(model), width, fused, model["model"] == "gat")
 
 
 def baseline_run_seconds(dataset: str, option: Json) -> float:
     epochs = min(option["recipe"]["epochs"], PATIENT_EPOCHS)
-    # No baseline but GAT has attention, so a layer costs less than a random candidate's.
-    return 0.6 * epochs * epoch_seconds(lookup(dataset), *_baseline_shape(option))
+    return epochs * _baseline_epoch_seconds(lookup(dataset), option["model"])
 
 
 def estimate(job: Job) -> Cost:
@@ -112,10 +125,6 @@ def _baselines(job: Job) -> Cost:
         options = method["options"]
         each = [baseline_run_seconds(job.dataset, option) for option in options]
         seconds += sum(each) * ((len(options) > 1) + len(method["runs"]) / len(options))
-        for option in options:
-            attention = option["model"]["model"] == "gat"
-            memory = max(
-                memory, training_mb(lookup(job.dataset), *_baseline_shape(option), attention)
-            )
+        memory = max(memory, *(_baseline_mb(lookup(job.dataset), o["model"]) for o in options))
         runs += len(method["runs"])
     return Cost(seconds, memory, runs)

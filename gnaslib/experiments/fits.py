@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from gnaslib.data.catalog import HELD_BACK, SIXTY, lookup
-from gnaslib.experiments.baselines import baseline_options
+from gnaslib.experiments.baselines import baseline_options, baseline_settings
 from gnaslib.experiments.config import PORTFOLIO, read_yaml
 from gnaslib.experiments.job import Job
 from gnaslib.hashing import digest
@@ -44,7 +44,7 @@ class FitPlan:
             dataset, runs = row["dataset"], [[split, 0] for split in range(row["runs"])]
             options = baseline_options(dataset, protocol_of(dataset), self.config["baselines"])
             methods = {name: {"options": options[name], "runs": runs} for name in RIVALS}
-            settings = {"study": "baselines", "methods": methods}
+            settings = baseline_settings(methods)
             jobs.append(self._job("evaluations", "rivals", dataset, HELD_BACK, settings))
         return jobs
 

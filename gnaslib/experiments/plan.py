@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gnaslib.data.catalog import CATALOG, PROTOCOLS, SIXTY, lookup
 from gnaslib.errors import GnasError
-from gnaslib.experiments.baselines import baseline_options
+from gnaslib.experiments.baselines import baseline_options, baseline_settings
 from gnaslib.experiments.config import load_config
 from gnaslib.experiments.cost import baseline_run_seconds
 from gnaslib.experiments.fits import FitPlan
@@ -187,7 +187,7 @@ class Plan:
             slow = limits["slow_minutes"] is not None and minutes > limits["slow_minutes"]
             runs = self._runs(protocol, limits["slow_runs"] if slow else None)
             methods[method] = {"options": options, "runs": runs}
-        settings = {"study": "baselines", "seed": self.config["seed"], "methods": methods}
+        settings = baseline_settings(methods) | {"seed": self.config["seed"]}
         return self._job("evaluations", "baselines", dataset, protocol, settings)
 
     def _runs(self, protocol: str, most: int | None = None) -> list[list[int]]:

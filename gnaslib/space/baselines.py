@@ -6,6 +6,7 @@ from gnaslib.hashing import digest
 from gnaslib.space.codes import chain, standard_architecture
 from gnaslib.space.program import Extras, Program, lower
 
+BASELINE_VERSION = 2  # raise it when a change to the hand-built models alters their results
 CHAINS = {"gcnii": Extras(), "gcnii_variant": Extras(separate="initial")}
 
 
@@ -30,7 +31,7 @@ class Baseline:
 
     @property
     def key(self) -> str:
-        return digest(vars(self))
+        return digest(BASELINE_VERSION, vars(self))
 
     def lowered(self) -> "Baseline | Program":
         """GCNII and its variant are chains of our `gcn` layers, so the engine runs them."""
