@@ -13,5 +13,3 @@ pending:
   - "Cora-full-baselines"
   - "CiteSeer-full-baselines"
   - "PubMed-full-baselines"
-  - "PubMed-fit-test"
-  - "minesweeper-fit-test"
