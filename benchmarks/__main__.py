@@ -32,7 +32,6 @@ def main(names: tuple[str, ...], yardstick: Path | None) -> None:
         "commands": interfaces.commands,
         "fit": fit.fits,
         "lookup": lookup.lookups,
-        "baselines": accuracy.baselines,
         "maxima": accuracy.maxima,
     }
     if unknown := set(names) - set(sections):

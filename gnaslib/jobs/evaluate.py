@@ -58,7 +58,7 @@ def _study(settings: Json, log: Record) -> LabelledRuns:
     return runs
 
 
-def baseline_runs(settings: Json, method: str, index: int, runs: list[list[int]]) -> LabelledRuns:
+def _baseline_runs(settings: Json, method: str, index: int, runs: list[list[int]]) -> LabelledRuns:
     option = settings["methods"][method]["options"][index]
     model = Baseline(**option["model"]).lowered()
     return _runs(settings, {"model": method, "option": index}, model, option["recipe"], runs)
@@ -74,14 +74,14 @@ def _baselines(settings: Json, run_all: Callable[[LabelledRuns], list[Json]]) ->
             for method in methods
             if len(methods[method]["options"]) > 1
             for index in range(len(methods[method]["options"]))
-            for fields, run in baseline_runs(settings, method, index, [[0, -1]])
+            for fields, run in _baseline_runs(settings, method, index, [[0, -1]])
         ]
     )
     final: LabelledRuns = []
     for method in methods:
         tried = [entry for entry in tuning if entry["model"] == method]
         best = max(tried, key=lambda entry: entry["val_accuracy"], default={"option": 0})
-        final += baseline_runs(settings, method, best["option"], methods[method]["runs"])
+        final += _baseline_runs(settings, method, best["option"], methods[method]["runs"])
     return tuning + run_all(final)
 
 
