@@ -8,8 +8,9 @@ ablations:
 
 # Jobs that have not been run yet. `--config 'pending=[]'` runs them.
 pending:
-  - "*-public-baselines"
   - "*-random-baselines"
+  - "CiteSeer-public-baselines"
+  - "PubMed-public-baselines"
   - "Cora-full-baselines"
   - "CiteSeer-full-baselines"
   - "PubMed-full-baselines"
