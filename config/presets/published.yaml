@@ -11,6 +11,5 @@ pending:
   - "*-random-baselines"
   - "CiteSeer-public-baselines"
   - "PubMed-public-baselines"
-  - "Cora-full-baselines"
   - "CiteSeer-full-baselines"
   - "PubMed-full-baselines"
