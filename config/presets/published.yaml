@@ -11,5 +11,4 @@ pending:
   - "*-random-baselines"
   - "CiteSeer-public-baselines"
   - "PubMed-public-baselines"
-  - "CiteSeer-full-baselines"
   - "PubMed-full-baselines"
