@@ -9,6 +9,5 @@ ablations:
 # Jobs that have not been run yet. `--config 'pending=[]'` runs them.
 pending:
   - "*-random-baselines"
-  - "CiteSeer-public-baselines"
   - "PubMed-public-baselines"
   - "PubMed-full-baselines"
