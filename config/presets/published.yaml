@@ -9,5 +9,4 @@ ablations:
 # Jobs that have not been run yet. `--config 'pending=[]'` runs them.
 pending:
   - "*-random-baselines"
-  - "PubMed-public-baselines"
   - "PubMed-full-baselines"
