@@ -8,5 +8,7 @@ ablations:
 
 # Jobs that have not been run yet. `--config 'pending=[]'` runs them.
 pending:
-  - "*-random-baselines"
   - "PubMed-full-baselines"
+  - "CS-random-baselines"
+  - "Physics-random-baselines"
+  - "Computers-random-baselines"
