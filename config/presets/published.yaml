@@ -9,6 +9,5 @@ ablations:
 # Jobs that have not been run yet. `--config 'pending=[]'` runs them.
 pending:
   - "PubMed-full-baselines"
-  - "CS-random-baselines"
   - "Physics-random-baselines"
   - "Computers-random-baselines"
