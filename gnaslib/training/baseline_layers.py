@@ -1,10 +1,8 @@
 """The baselines' layers, on our operators. Tests hold each to its twin in PyG or torch."""
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 from torch_geometric.nn.inits import glorot
-from torch_geometric.utils import softmax
 
 from gnaslib.engine.operators import Matrix, SparseMatrix, dropout
 
@@ -50,16 +48,12 @@ class GatLayer(nn.Module):
         self.attention = glorot_weight(2, heads, outputs)  # for the neighbour, and for the node
         self.bias = nn.Parameter(torch.zeros(heads * outputs if concat else outputs))
 
-    def forward(self, x: Matrix, adjacency: SparseMatrix, edges: Tensor) -> Tensor:
-        """`edges` lists the source and the target of each entry of `adjacency`."""
-        source, target = edges
+    def forward(self, x: Matrix, adjacency: SparseMatrix) -> Tensor:
         outputs = []
         states = (x @ self.weight).split(self.attention.shape[2], 1)
         for state, attention in zip(states, self.attention.unbind(1), strict=True):
             neighbour, own = attention @ state.T
-            scores = neighbour.index_select(0, source) + own.index_select(0, target)
-            weights = softmax(F.leaky_relu(scores, 0.2), target, num_nodes=len(state))
-            matrix = dropout(adjacency.with_values(weights), self.rate, self.training)
+            matrix = dropout(adjacency.attention(neighbour, own), self.rate, self.training)
             outputs.append(matrix @ dropout(state, self.rate, self.training))
         return self.bias + (torch.cat(outputs, 1) if self.concat else torch.stack(outputs).mean(0))
 

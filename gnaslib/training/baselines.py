@@ -80,8 +80,7 @@ class Gat(BaselineModel):
         self.last = GatLayer(heads * hidden, classes, self.settings.output_heads, rate, False)
 
     def logits(self, features: SparseMatrix) -> Tensor:
-        graph = self.normalised, self.graph.edges
-        return self.last(self.drop(F.elu(self.first(features, *graph))), *graph)
+        return self.last(self.drop(F.elu(self.first(features, self.normalised))), self.normalised)
 
 
 class Arma(BaselineModel):

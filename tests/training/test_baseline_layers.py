@@ -47,7 +47,7 @@ def test_gat(concat):
     layer = scrambled(GatLayer(20, 6, 3, 0, concat))
     neighbour, own = layer.attention.split(1)
     weights = {"lin.weight": layer.weight.T, "att_src": neighbour, "att_dst": own}
-    output, twin = layer(FEATURES, ADJACENCY, GRAPH.edges), GATConv(20, 6, 3, concat)
+    output, twin = layer(FEATURES, ADJACENCY), GATConv(20, 6, 3, concat)
     assert_twins(layer, output, twin, weights | {"bias": layer.bias}, GRAPH.edges)
 
 

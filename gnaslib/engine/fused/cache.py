@@ -8,6 +8,7 @@ import inspect
 import logging
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numba
 from filelock import FileLock
@@ -29,9 +30,9 @@ def kernel_folder(function: Callable[..., None]) -> Path:
     return cache_folder() / "kernels" / name
 
 
-def compile_cached(function: Callable[..., None]) -> Callable[..., None]:
-    """Compile, or load, a function whose arguments are all integers."""
-    signature = numba.void(*[numba.int64] * function.__code__.co_argcount)
+def compile_cached(function: Callable[..., None], *arguments: Any) -> Callable[..., None]:
+    """Compile, or load, a function for arguments of these Numba types: by default, integers."""
+    signature = numba.void(*arguments or [numba.int64] * function.__code__.co_argcount)
     options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     folder, earlier = kernel_folder(function), numba.config.CACHE_DIR
     try:

@@ -22,16 +22,16 @@ inlined = njit(forceinline=True, **_options)
 
 
 class Vector(types.Type):
-    def __init__(self, element: Any) -> None:
-        self.element = element
-        super().__init__(f"{element}x{LANES}")
+    def __init__(self, element: Any, lanes: int = LANES) -> None:
+        self.element, self.lanes = element, lanes
+        super().__init__(f"{element}x{lanes}")
 
 
 @register_model(Vector)
 class VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, vector: Vector) -> None:
         element = manager.lookup(vector.element).get_value_type()
-        super().__init__(manager, vector, ir.VectorType(element, LANES))
+        super().__init__(manager, vector, ir.VectorType(element, vector.lanes))
 
 
 ROW, BITS, MASK = Vector(types.float32), Vector(types.uint32), Vector(types.boolean)
@@ -56,7 +56,9 @@ def _broadcast(context: Any, builder: Any, value: Any, given: Any, vector: Vecto
     empty = ir.Constant(context.get_value_type(vector), ir.Undefined)
     scalar = context.cast(builder, value, given, vector.element)
     first = builder.insert_element(empty, scalar, _INT(0))
-    return builder.shuffle_vector(first, empty, ir.Constant(_LANE_NUMBERS.type, None))
+    return builder.shuffle_vector(
+        first, empty, ir.Constant(ir.VectorType(_INT, vector.lanes), None)
+    )
 
 
 def _call(builder: Any, name: str, result: Any, *arguments: Any, **options: Any) -> Any:
@@ -190,6 +192,45 @@ def store(_: Any, pointer: Any, row: Any, mask: Any) -> Any:
         _call(builder, name, ir.VoidType(), values[1], rows, _INT(4), values[2])
 
     return types.void(pointer, ROW, MASK), generate
+
+
+def _matrix_row(context: Any, builder: Any, signature: Any, values: Any, row: Vector) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, values[0]).data
+    start = builder.gep(data, [builder.mul(values[1], values[1].type(row.lanes))])
+    return builder.bitcast(start, context.get_value_type(row).as_pointer())
+
+
+@intrinsic(prefer_literal=True)
+def read_row(_: Any, matrix: Any, index: Any, width: Any) -> Any:
+    """A whole row of a contiguous array as one vector. `width` must be a constant."""
+    row = Vector(types.float32, width.literal_value)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_matrix_row(context, builder, signature, values, row), align=4)
+
+    return row(matrix, types.int64, width), generate
+
+
+@intrinsic
+def write_row(_: Any, matrix: Any, index: Any, row: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _matrix_row(context, builder, signature, values, row), align=4)
+
+    return types.void(matrix, types.int64, row), generate
+
+
+@intrinsic
+def multiply_add(_: Any, factor: Any, row: Any, addend: Any) -> Any:
+    """factor * row + addend, for vectors of any width."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        name, factors = (
+            f"llvm.fmuladd.v{row.lanes}f32",
+            _broadcast(context, builder, values[0], factor, row),
+        )
+        return _call(builder, name, factors.type, factors, *values[1:])
+
+    return row(factor, row, row), generate
 
 
 @intrinsic
