@@ -39,8 +39,9 @@ def product(width: int, transposed: bool) -> Kernel:
                 j = columns[e]
                 write_row(y, j, multiply_add(values[e], row, read_row(y, j, width)))
 
-    dense = float32[:, ::1]
-    return compile_cached(scatter if transposed else gather, *PATTERN, VECTOR, dense, dense)
+    kernel, dense = scatter if transposed else gather, float32[:, ::1]
+    kernel.__qualname__ += str(width)  # or two widths in the cache could share a linker symbol
+    return compile_cached(kernel, *PATTERN, VECTOR, dense, dense)
 
 
 @cache
