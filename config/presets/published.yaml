@@ -9,5 +9,3 @@ ablations:
 # Jobs that have not been run yet. `--config 'pending=[]'` runs them.
 pending:
   - "PubMed-full-baselines"
-  - "Physics-random-baselines"
-  - "Computers-random-baselines"
