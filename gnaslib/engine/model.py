@@ -94,6 +94,17 @@ def build_model(program: Program, graph: Graph, classes: int, runtime: Runtime) 
 
 
 @contextmanager
+def seeded(seed: int, device: str = "cpu") -> Iterator[None]:
+    """Random numbers from `seed`, after which a caller's own go on undisturbed."""
+    gpus = [torch.cuda.current_device()] if device == "cuda" else []
+    with torch.random.fork_rng(gpus):
+        torch.default_generator.manual_seed(seed)  # torch.manual_seed would reseed every GPU
+        if gpus:
+            torch.cuda.manual_seed(seed)
+        yield
+
+
+@contextmanager
 def training_arithmetic() -> Iterator[None]:
     """One torch thread, so that sums have one order, and no denormals, which are slow."""
     threads = torch.get_num_threads()

@@ -11,7 +11,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from gnaslib.engine.model import training_arithmetic
+from gnaslib.engine.model import seeded, training_arithmetic
 from gnaslib.hashing import derive_seed
 from gnaslib.search.strategy import Strategy
 from gnaslib.space.spaces import Code, Space, Vector
@@ -65,8 +65,7 @@ class Dqn(Strategy):
         self._valid = torch.tensor([self._valid_actions(p) for p in range(space.max_length + 1)])
         # A state is one-hot in the last vector's index (0 is "start") and in each of its fields.
         *self._field_starts, self._state_size = accumulate([space.max_length + 1, *sizes])
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(derive_seed(seed, "agent"))
+        with seeded(derive_seed(seed, "agent")):
             self.network = nn.Sequential(
                 nn.Linear(self._state_size, settings.hidden),
                 nn.ReLU(),

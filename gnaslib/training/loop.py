@@ -11,7 +11,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from gnaslib.data.graph import Labelled, Task
-from gnaslib.engine.model import NodeModel, Runtime, build_model, training_arithmetic
+from gnaslib.engine.model import NodeModel, Runtime, build_model, seeded, training_arithmetic
 from gnaslib.space.program import Program
 from gnaslib.space.recipe import Recipe
 from gnaslib.training.adam import Adam
@@ -83,8 +83,7 @@ def train_program(
     seed: int,
     should_stop: Callable[[Epoch], bool] | None = None,
 ) -> tuple[NodeModel, Outcome]:
-    with torch.random.fork_rng(devices=[]):  # a caller's own random numbers go on undisturbed
-        torch.manual_seed(seed)
+    with seeded(seed, runtime.device):
         model = build_model(program, task.graph, task.classes, runtime)
         return model, train(model, task, recipe, should_stop)
 

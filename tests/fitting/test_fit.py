@@ -243,8 +243,9 @@ def test_a_lost_file_is_written_again_from_the_same_models():
 
 
 @pytest.mark.parametrize("changes", [{}, {"x": None}], ids=["features", "none"])
-def test_the_python_api_saves_loads_and_exports(changes):
+def test_the_python_api_saves_loads_and_exports(changes, monkeypatch):
     graph, state = data(**changes), torch.get_rng_state()
+    monkeypatch.setattr(torch.cuda, "manual_seed_all", lambda _: pytest.fail("GPUs are reseeded"))
     model = gnaslib.fit(graph, trials=5, metric="roc-auc")
     assert torch.equal(state, torch.get_rng_state())
     assert (model.predict(graph) == torch.tensor(10 * DATASET.labels)).float().mean() > 0.8
