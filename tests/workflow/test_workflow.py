@@ -118,6 +118,15 @@ def test_a_gpu_is_asked_for_only_on_cuda(tmp_path):
     assert output.count("gpu=1") == jobs(output)["search"] + jobs(output)["evaluate"]
 
 
+def test_jobs_keep_the_users_python_path(tmp_path, monkeypatch):
+    (site := tmp_path / "my site").mkdir()
+    (site / "sitecustomize.py").write_text("import sys; print('started', *sys.argv)")
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    configure(tmp_path, TINY)
+    record = PLAN.folder / PLAN.statistics("synthetic_homophilous").path
+    assert re.search("^started .*prepare.py", snakemake(tmp_path, record), re.M)
+
+
 def test_the_report_is_one_offline_page(finished):
     snakemake(finished, "all", "--report", "report.html")
     page = (finished / "report.html").read_text()

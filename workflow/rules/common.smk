@@ -48,7 +48,9 @@ def command(name):
     """The command that runs a script, on Snakemake's own Python unless jobs get a conda one."""
     isolated = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
     python, path = "python" if isolated else sys.executable, ROOT / "scripts" / f"{name}.py"
-    return shlex.join(["env", f"PYTHONPATH={PACKAGE.parent}", python, str(path)])
+    # A cluster's modules may supply libraries through PYTHONPATH, so what is there stays.
+    packages = shlex.quote(str(PACKAGE.parent)) + '"${PYTHONPATH:+:$PYTHONPATH}"'
+    return f"env PYTHONPATH={packages} {shlex.join([python, str(path)])}"
 
 
 def plan_options(plan):
