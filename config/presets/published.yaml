@@ -5,7 +5,3 @@ baselines:
   slow_minutes: 3
 ablations:
   reading_candidates: 100
-
-# Jobs that have not been run yet. `--config 'pending=[]'` runs them.
-pending:
-  - "PubMed-full-baselines"
