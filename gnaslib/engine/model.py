@@ -37,6 +37,10 @@ class Runtime:
 class NodeModel(nn.Module):
     """A model bound to one graph."""
 
+    @property
+    def device(self) -> str:
+        return next(self.parameters()).device.type
+
     def forward(self, rows: np.ndarray) -> Tensor:
         """The logits of distinct `rows`. Pass the same array each time: plans are kept by it."""
         raise NotImplementedError
@@ -105,13 +109,16 @@ def seeded(seed: int, device: str = "cpu") -> Iterator[None]:
 
 
 @contextmanager
-def training_arithmetic() -> Iterator[None]:
-    """One torch thread, so that sums have one order, and no denormals, which are slow."""
-    threads = torch.get_num_threads()
+def training_arithmetic(device: str = "cpu") -> Iterator[None]:
+    """Sums in one order, and no denormals, which are slow."""
+    threads, mode = torch.get_num_threads(), torch.get_deterministic_debug_mode()
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
+    if device == "cuda":
+        torch.set_deterministic_debug_mode(mode or "warn")
     try:
         yield
     finally:
+        torch.set_deterministic_debug_mode(mode)
         torch.set_flush_denormal(False)
         torch.set_num_threads(threads)

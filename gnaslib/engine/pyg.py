@@ -13,6 +13,7 @@ from torch_geometric.utils import scatter, softmax, to_torch_csr_tensor
 
 from gnaslib.data.graph import Graph
 from gnaslib.engine.model import NodeModel, Weights, is_graph_weight
+from gnaslib.engine.operators import SparseMatrix
 from gnaslib.space.codes import KINDS
 from gnaslib.space.program import INITIAL, Layer, Program
 
@@ -69,9 +70,16 @@ def dropout(x: Tensor, rate: float, training: bool) -> Tensor:
     return torch.sparse_csr_tensor(x.crow_indices(), x.col_indices(), values, x.shape)
 
 
+def product(a: Tensor, b: Tensor) -> Tensor:
+    if a.is_cpu or not a.is_sparse_csr:
+        return a @ b
+    # On a GPU, torch's sparse product may sum in a different order each time.
+    return SparseMatrix(a.crow_indices(), a.col_indices(), a.values(), a.shape[1]) @ b
+
+
 def propagate(matrix: Tensor, x: Tensor) -> Tensor:
     # The form with a reduction is much faster, but exists on the CPU only.
-    return torch.sparse.mm(matrix, x, "sum") if x.is_cpu else matrix @ x
+    return torch.sparse.mm(matrix, x, "sum") if x.is_cpu else product(matrix, x)
 
 
 class PygNetwork(nn.Module):
@@ -106,8 +114,8 @@ class PygNetwork(nn.Module):
             yield states[layer.target]
 
     def _linear(self, name: str, x: Tensor, rate: float, scale: float = 1) -> Tensor:
-        x = dropout(x, rate, self.training)
-        return self.weights[f"{name}_bias"].add(x @ self.weights[f"{name}_weight"], alpha=scale)
+        y = product(dropout(x, rate, self.training), self.weights[f"{name}_weight"])
+        return self.weights[f"{name}_bias"].add(y, alpha=scale)
 
     def _layer(
         self, name: str, layer: Layer, source: Tensor, initial: Tensor, graph: TensorGraph

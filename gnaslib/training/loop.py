@@ -61,7 +61,7 @@ def train(
     parameters = [parameter.data for parameter in model.parameters()]
     kept = [parameter.clone() for parameter in parameters]
     best, best_score, best_number, diverged = Epoch(0.0, math.inf), -math.inf, 0, False
-    with training_arithmetic():
+    with training_arithmetic(model.device):
         for number, epoch in enumerate(islice(run_epochs(model, task, recipe), recipe.epochs), 1):
             if diverged := not math.isfinite(epoch.loss):
                 break
@@ -90,7 +90,7 @@ def train_program(
 
 def predict(model: NodeModel, rows: np.ndarray) -> np.ndarray:
     """The logits of `rows`."""
-    with training_arithmetic(), torch.no_grad():
+    with training_arithmetic(model.device), torch.no_grad():
         return model.eval()(rows).numpy(force=True)
 
 

@@ -73,6 +73,14 @@ def oracle(program, graph, weights, rows, masks, upstream):
         return {"training": logits.detach(), "evaluation": model.eval()(rows), **gradients}
 
 
+def outputs_and_gradients(model, rows):
+    logits = model.eval()(rows)
+    names, parameters = zip(*model.named_parameters(), strict=True)
+    gradients = torch.autograd.grad(logits.square().sum(), parameters)
+    found = {"logits": logits.detach(), **dict(zip(names, gradients, strict=True))}
+    return {name: value.cpu() for name, value in found.items()}
+
+
 def mismatches(found, expected):
     """Names whose error exceeds float32 rounding, given the size of the terms that were summed."""
     floor = 1e-2 * max(value.abs().max() for value in expected.values())
@@ -217,3 +225,15 @@ def test_rows_outside_the_graph_never_reach_the_kernels(rows):
     model = FusedModel(program, awkward_graph(0, 20), initial_weights(program, 9, 2))
     with pytest.raises(ValueError, match="distinct nodes"):
         model(np.array(rows, dtype=int))
+
+
+@pytest.mark.parametrize("kind", ALL_KINDS)
+def test_the_operators_for_a_gpu_agree_with_those_for_a_cpu(kind, monkeypatch):
+    program = lower(standard_architecture((LayerCode(kind, "elu", -1),), 0.3, 0.3, copies=3))
+    graph, rows = generate(200, 800, 200, 3).graph, np.arange(0, 200, 7)
+    torch.manual_seed(0)
+    model = pyg.PygModel(program, graph, initial_weights(program, 200, 3), "cpu")
+    assert model.graph.features.is_sparse_csr
+    expected = outputs_and_gradients(model, rows)
+    monkeypatch.setattr(torch.Tensor, "is_cpu", False)
+    assert mismatches(outputs_and_gradients(model, rows), expected) == []
