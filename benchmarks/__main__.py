@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 
 import click
+import torch
 from tabulate import tabulate
 
-from benchmarks import accuracy, epochs, fit, interfaces, lookup, memory, stopping
+from benchmarks import accuracy, epochs, fit, gpu, interfaces, lookup, memory, stopping
 from gnaslib.origin import origin
 from gnaslib.records import Json
 
@@ -34,6 +35,8 @@ def main(names: tuple[str, ...], yardstick: Path | None) -> None:
         "lookup": lookup.lookups,
         "maxima": accuracy.maxima,
     }
+    if torch.cuda.is_available():
+        sections["gpu"] = gpu.gpu
     if unknown := set(names) - set(sections):
         raise click.UsageError(f"No benchmark '{min(unknown)}'. Use any of: {', '.join(sections)}.")
     click.echo(", ".join(f"{key} {value}" for key, value in origin().items()))

@@ -31,7 +31,7 @@ def epoch_seconds(
     dataset, split = case(graph)
     program = lower(standard_architecture(block, 0.3, 0.3), hidden)
     model, ends = build_model(program, dataset.graph, dataset.classes, runtime), []
-    with training_arithmetic():
+    with training_arithmetic(runtime.device):
         for _ in zip(
             range(epochs + 1), run_epochs(model, dataset.task(split), Recipe()), strict=False
         ):

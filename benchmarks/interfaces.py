@@ -50,28 +50,25 @@ def commands() -> Iterator[Json]:
         )
 
 
-def workers() -> Iterator[Json]:
-    """A stage-one search on Cora through Snakemake, start-up included."""
-    plan = Plan("paper", {"search": {"blocks": SEARCH_CANDIDATES}})
+def block_search(cores: int, device: str = "cpu") -> tuple[float, list[Json]]:
+    """The seconds and trials of a stage one on Cora through Snakemake, start-up included."""
+    plan = Plan("paper", {"search": {"blocks": SEARCH_CANDIDATES}, "device": device})
     log, statistics = (
         str(plan.folder / job.path) for job in (plan.block_search(), plan.statistics("Cora"))
     )
-    config = ("--config", f"search={{blocks: {SEARCH_CANDIDATES}}}")
-    runs = []
-    for cores in (1, 2):
-        with tempfile.TemporaryDirectory() as folder:
-            gnas("reproduce", statistics, folder=folder)
-            seconds = gnas("reproduce", "--cores", str(cores), log, *config, folder=folder)
-            runs.append(
-                (
-                    seconds,
-                    [trial | {"seconds": 0} for trial in Record.read(Path(folder, log)).entries],
-                )
-            )
-        same = runs[-1][1] == runs[0][1]
+    config = ("--config", f"search={{blocks: {SEARCH_CANDIDATES}}}", f"device={device}")
+    with tempfile.TemporaryDirectory() as folder:
+        gnas("reproduce", statistics, folder=folder)
+        seconds = gnas("reproduce", "--cores", str(cores), log, *config, folder=folder)
+        return seconds, [trial | {"seconds": 0} for trial in Record.read(Path(folder, log)).entries]
+
+
+def workers() -> Iterator[Json]:
+    runs = {cores: block_search(cores) for cores in (1, 2)}
+    for cores, (seconds, trials) in runs.items():
         yield {
             "Workers": cores,
             "Seconds": seconds,
-            "Speed-up": runs[0][0] / seconds,
-            "Same log": same,
+            "Speed-up": runs[1][0] / seconds,
+            "Same log": trials == runs[1][1],
         }
