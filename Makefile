@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(shell command -v python$(shell cat .python-version) || echo python3)
 CORES ?= 2
 BIN := .venv/bin
 READY := .venv/.ready

@@ -22,7 +22,7 @@ class Record:
         write_text(path, "".join(f"{encode(line)}\n" for line in (header, *self.entries)))
 
     @classmethod
-    def read(cls, path: Path) -> "Record":
+    def read(cls, path: Path) -> Record:
         fix = "Restore it, or delete it so that the workflow makes it again."
         if not path.is_file():
             raise GnasError(f"{path} does not exist. Run the workflow to make it.")

@@ -96,7 +96,7 @@ def test_a_seed_gives_the_same_weights_every_time(model):
         train(built, BUSY.task(BUSY.split("full")), Recipe(epochs=8, keep_best="loss"))
         return list(built.parameters())
 
-    assert all(map(torch.equal, trained(), trained()))
+    assert all(map(torch.equal, trained(), trained(), strict=True))
 
 
 def test_a_diverging_candidate_is_recorded_as_failed():

@@ -123,7 +123,7 @@ class Dataset:
             np.savez(scratch, allow_pickle=False, **self._arrays())
 
     @classmethod
-    def load(cls, path: Path) -> "Dataset":
+    def load(cls, path: Path) -> Dataset:
         with np.load(path) as stored:
             arrays = dict(stored)
         entries = tuple(arrays.pop(name) for name in ("values", "columns", "starts"))

@@ -5,7 +5,7 @@ on sorting each sparse matrix again to transpose it for the backward pass.
 """
 
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 import torch.nn.functional as F
@@ -26,7 +26,7 @@ class SparseMatrix:
     dropped: bool = False  # so that many values are zero
 
     @classmethod
-    def of(cls, matrix: Tensor) -> "SparseMatrix":
+    def of(cls, matrix: Tensor) -> SparseMatrix:
         matrix = matrix.to_sparse_csr()
         indices = matrix.crow_indices().int(), matrix.col_indices().int()
         return cls(*indices, matrix.values(), matrix.shape[1])
@@ -35,7 +35,7 @@ class SparseMatrix:
     def compiled(self) -> bool:
         return self.values.is_cpu
 
-    def with_values(self, values: Tensor) -> "SparseMatrix":
+    def with_values(self, values: Tensor) -> SparseMatrix:
         return replace(self, values=values)
 
     def __matmul__(self, x: Tensor) -> Tensor:
@@ -48,7 +48,7 @@ class SparseMatrix:
         options: dict[str, Any] = {"per_sample_weights": self.values, "include_last_offset": True}
         return F.embedding_bag(self.columns, x, self.starts, mode="sum", **options)
 
-    def attention(self, neighbour: Tensor, own: Tensor) -> "SparseMatrix":
+    def attention(self, neighbour: Tensor, own: Tensor) -> SparseMatrix:
         """GAT's weights at these entries: each row's softmax of leaky_relu(neighbour + own)."""
         if self.compiled:
             return self.with_values(_Attention.apply(self, neighbour, own))
@@ -56,7 +56,7 @@ class SparseMatrix:
         scores = F.leaky_relu(neighbour[self.columns] + own[rows], float(csr.SLOPE))
         return self.with_values(softmax(scores, rows, num_nodes=len(own)))
 
-    def _pruned(self) -> "SparseMatrix":
+    def _pruned(self) -> SparseMatrix:
         starts, columns, values = map(torch.empty_like, (self.starts, self.columns, self.values))
         self.run(csr.without_zeros(), self.values, starts, columns, values)
         return SparseMatrix(starts, columns[: starts[-1]], values[: starts[-1]], self.width)
@@ -109,10 +109,7 @@ class _Attention(torch.autograd.Function):
         return None, neighbour_grad, own_grad
 
 
-Matrix = TypeVar("Matrix", Tensor, SparseMatrix)
-
-
-def dropout(x: Matrix, rate: float, training: bool) -> Matrix:
+def dropout[Matrix: (Tensor, SparseMatrix)](x: Matrix, rate: float, training: bool) -> Matrix:
     """The rate is exact to 2^-16: each random number of 64 bits decides four elements."""
     if not (training and rate):
         return x

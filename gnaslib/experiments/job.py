@@ -19,7 +19,7 @@ class Job:
     dataset: str
     settings: Json = field(default_factory=dict)
     # By role: `data` is the dataset's record; `pool` and `search` are search logs.
-    parents: dict[str, "Job"] = field(default_factory=dict)
+    parents: dict[str, Job] = field(default_factory=dict)
 
     @cached_property
     def name(self) -> str:
@@ -32,6 +32,6 @@ class Job:
         """Within the preset's folder."""
         return f"{self.folder}/{self.name}.jsonl"
 
-    def lineage(self) -> list["Job"]:
+    def lineage(self) -> list[Job]:
         """This job, after all that it builds on."""
         return [job for parent in self.parents.values() for job in parent.lineage()] + [self]

@@ -59,10 +59,10 @@ class Candidate:
         """Modelled, for one core."""
         return epoch_seconds(shape, self.weighted_layers, self.hidden, fused=True)
 
-    def for_epochs(self, epochs: int) -> "Candidate":
+    def for_epochs(self, epochs: int) -> Candidate:
         return replace(self, recipe=replace(self.recipe, epochs=epochs))
 
-    def smaller(self) -> "Candidate | None":
+    def smaller(self) -> Candidate | None:
         for hidden, blocks in SMALLER_SIZES:
             if self.hidden > hidden:
                 return replace(self, hidden=self.hidden // 2)
@@ -80,7 +80,7 @@ class Candidate:
         }
 
     @classmethod
-    def from_json(cls, stored: Json) -> "Candidate":
+    def from_json(cls, stored: Json) -> Candidate:
         blocks = [codes.parse_block(text) for text in stored["blocks"]]
         return cls(
             codes.parse_architecture(stored["architecture"], blocks),

@@ -42,7 +42,7 @@ class Model:
     summary: Json = field(default_factory=dict, repr=False)  # scores, leaderboard and notes
 
     @property
-    def single(self) -> "Model":
+    def single(self) -> Model:
         """The best single network, as a model of its own."""
         return replace(self, networks=[self.best])
 
@@ -91,7 +91,7 @@ class Model:
         write_text(Path(folder, DESCRIPTION), json.dumps(description, indent=1))
 
     @classmethod
-    def load(cls, folder: str | PathLike[str]) -> "Model":
+    def load(cls, folder: str | PathLike[str]) -> Model:
         path = Path(folder, DESCRIPTION)
         if not path.is_file():
             raise GnasError(

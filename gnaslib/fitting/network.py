@@ -19,7 +19,7 @@ class Network(NamedTuple):
     weights: Weights
     share: float = 1.0  # of an ensemble's vote
 
-    def sharpened(self, factor: float) -> "Network":
+    def sharpened(self, factor: float) -> Network:
         """With its logits multiplied by `factor`."""
         head = {name: factor * self.weights[name] for name in ("head_weight", "head_bias")}
         return self._replace(weights=self.weights | head)

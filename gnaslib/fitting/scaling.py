@@ -30,7 +30,7 @@ class Scaler(nn.Module):
             self.register_buffer(name, tensors[name])
 
     @classmethod
-    def fit(cls, x: sparse.csr_array) -> "Scaler":
+    def fit(cls, x: sparse.csr_array) -> Scaler:
         def per_column(entries: np.ndarray) -> np.ndarray:
             return np.bincount(x.indices[entries], minlength=x.shape[1])
 

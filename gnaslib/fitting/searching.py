@@ -118,7 +118,7 @@ class Search:
 class TimedDqn(Dqn):
     """Explores less as its time runs out, since nobody knows how many steps it will get."""
 
-    def until(self, end: Callable[[], float]) -> "TimedDqn":
+    def until(self, end: Callable[[], float]) -> TimedDqn:
         self.start, self.end = time.time(), end
         return self
 

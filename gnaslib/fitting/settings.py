@@ -19,7 +19,7 @@ class Settings:
     directed: bool | None = None  # None leaves it to the edges
     keep_validation: bool = False  # retrain on seeds, and not on folds
 
-    def checked(self) -> "Settings":
+    def checked(self) -> Settings:
         if self.seconds is not None and self.trials is not None:
             raise GnasError("Give a time or a number of trials, not both.")
         if self.trials is not None and self.trials < 1:

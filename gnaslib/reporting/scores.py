@@ -19,7 +19,7 @@ class Score:
     interval: float  # half its width; NaN where one run leaves it unknown
     runs: int = 0
 
-    def __sub__(self, other: "Score") -> "Score":
+    def __sub__(self, other: Score) -> Score:
         """The difference of independent scores."""
         return Score(self.mean - other.mean, math.hypot(self.interval, other.interval))
 

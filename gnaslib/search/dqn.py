@@ -132,5 +132,5 @@ class Dqn(Strategy):
 
     def _valid_actions(self, position: int) -> list[bool]:
         full, sizes = position == self.space.max_length, self.space.field_sizes(position)
-        fits = (all(map(int.__lt__, vector, sizes)) for vector in self._vectors[1:])
+        fits = (all(map(int.__lt__, vector, sizes, strict=True)) for vector in self._vectors[1:])
         return [position >= self.space.min_length, *(fit and not full for fit in fits)]

@@ -56,7 +56,6 @@ def start_workers(function: Callable[[Any], Any], count: int) -> Iterator[Worker
     if count <= 1:
         yield InProcess(function)
         return
-    others = set(multiprocessing.active_children())
     # A forked worker would inherit the journal's lock, and cannot use CUDA.
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start, (function,))
     try:
@@ -67,9 +66,7 @@ def start_workers(function: Callable[[Any], Any], count: int) -> Iterator[Worker
             "run the same command again, with fewer cores if it recurs."
         ) from error
     finally:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.kill()
-        pool.shutdown(cancel_futures=True)
+        pool.kill_workers()
 
 
 _function: Callable[[Any], Any]

@@ -33,7 +33,7 @@ class Baseline:
     def key(self) -> str:
         return digest(BASELINE_VERSION, vars(self))
 
-    def lowered(self) -> "Baseline | Program":
+    def lowered(self) -> Baseline | Program:
         """GCNII and its variant are chains of our `gcn` layers, so the engine runs them."""
         if self.model not in CHAINS:
             return self

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch_geometric.nn.inits import glorot
 
-from gnaslib.engine.operators import Matrix, SparseMatrix, dropout
+from gnaslib.engine.operators import SparseMatrix, dropout
 
 
 def glorot_weight(*shape: int) -> nn.Parameter:
@@ -22,7 +22,7 @@ class Linear(nn.Module):
         self.weight = nn.Parameter(torch.empty(inputs, outputs).uniform_(-bound, bound))
         self.bias = nn.Parameter(torch.empty(outputs).uniform_(-bound, bound)) if bias else None
 
-    def forward(self, x: Matrix) -> Tensor:
+    def forward(self, x: Tensor | SparseMatrix) -> Tensor:
         y = x @ self.weight
         return y if self.bias is None else y + self.bias
 
@@ -33,7 +33,7 @@ class GcnLayer(nn.Module):
         self.weight = glorot_weight(inputs, outputs)
         self.bias = nn.Parameter(torch.zeros(outputs)) if bias else None
 
-    def forward(self, x: Matrix, adjacency: SparseMatrix) -> Tensor:
+    def forward(self, x: Tensor | SparseMatrix, adjacency: SparseMatrix) -> Tensor:
         y = adjacency @ (x @ self.weight)
         return y if self.bias is None else y + self.bias
 
@@ -48,7 +48,7 @@ class GatLayer(nn.Module):
         self.attention = glorot_weight(2, heads, outputs)  # for the neighbour, and for the node
         self.bias = nn.Parameter(torch.zeros(heads * outputs if concat else outputs))
 
-    def forward(self, x: Matrix, adjacency: SparseMatrix) -> Tensor:
+    def forward(self, x: Tensor | SparseMatrix, adjacency: SparseMatrix) -> Tensor:
         outputs = []
         states = (x @ self.weight).split(self.attention.shape[2], 1)
         for state, attention in zip(states, self.attention.unbind(1), strict=True):
@@ -67,6 +67,6 @@ class ArmaLayer(nn.Module):
         self.neighbours = GcnLayer(inputs, stacks * outputs)
         self.skip = Linear(inputs, stacks * outputs, bias=False)
 
-    def forward(self, x: Matrix, adjacency: SparseMatrix) -> Tensor:
+    def forward[Matrix: (Tensor, SparseMatrix)](self, x: Matrix, adjacency: SparseMatrix) -> Tensor:
         y = self.neighbours(x, adjacency) + self.skip(dropout(x, self.rate, self.training))
         return y.unflatten(1, (self.stacks, -1))

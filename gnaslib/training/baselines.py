@@ -12,7 +12,7 @@ from torch_geometric.utils import add_self_loops, dropout_edge, remove_self_loop
 
 from gnaslib.data.graph import Graph
 from gnaslib.engine.model import NodeModel
-from gnaslib.engine.operators import Matrix, SparseMatrix, dropout
+from gnaslib.engine.operators import SparseMatrix, dropout
 from gnaslib.engine.pyg import TensorGraph, tensor_graph
 from gnaslib.space.baselines import Baseline
 from gnaslib.training.baseline_layers import ArmaLayer, GatLayer, GcnLayer, Linear
@@ -36,7 +36,7 @@ class BaselineModel(NodeModel):
     def forward(self, rows: np.ndarray) -> Tensor:
         return self.logits(self.drop(self.features))[rows]
 
-    def drop(self, x: Matrix) -> Matrix:
+    def drop[Matrix: (Tensor, SparseMatrix)](self, x: Matrix) -> Matrix:
         return dropout(x, self.settings.dropout, self.training)
 
     def adjacency(self) -> SparseMatrix:

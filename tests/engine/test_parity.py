@@ -169,7 +169,7 @@ def test_results_do_not_depend_on_the_number_of_threads(extras):
             return logits, *torch.autograd.grad(logits.square().sum(), list(model.parameters()))
 
     for threads in (2, 3):
-        assert all(map(torch.equal, run(1), run(threads)))
+        assert all(map(torch.equal, run(1), run(threads), strict=True))
 
 
 @pytest.mark.parametrize("separate", ["", "initial"])

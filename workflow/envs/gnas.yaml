@@ -4,28 +4,28 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.11
+  - python=3.14
   - pip
   - pip:
-      - charset-normalizer>=3.4
-      - click>=8.2
-      - filelock>=3.16
+      - charset-normalizer>=3.5
+      - click>=8.5
+      - filelock>=4.7
       - jinja2>=3.1
-      - jsonschema>=4.23
-      - markdown-it-py>=3.0
-      - matplotlib>=3.10
-      - networkx>=3.4
-      - numba>=0.63
-      - numpy>=2.0
-      - pandas>=3.0
-      - platformdirs>=4.3
-      - psutil>=6.0
-      - pyarrow>=18
+      - jsonschema>=4.26
+      - markdown-it-py>=4.4
+      - matplotlib>=3.11
+      - networkx>=3.7
+      - numba>=0.68
+      - numpy>=2.5
+      - pandas>=3.1
+      - platformdirs>=4.16
+      - psutil>=7.2
+      - pyarrow>=27.0
       - pyyaml>=6.0
-      - safetensors>=0.5
-      - scipy>=1.15
+      - safetensors>=0.8
+      - scipy>=1.18
       - seaborn>=0.13
-      - tabulate>=0.9
-      - torch==2.13.0
-      - torch-geometric>=2.7
-      - tqdm>=4.66
+      - tabulate>=0.10
+      - torch==2.15.0
+      - torch-geometric>=2.8
+      - tqdm>=4.70
