@@ -112,9 +112,11 @@ def breadth() -> Iterator[Json]:
 
 def threads() -> Iterator[Json]:
     for graph in ("PubMed", 170_000):
-        one, two = (
-            epoch_seconds(graph, random_blocks(1)[0], Runtime(threads=n), 5) for n in (1, 2)
-        )
+        turns = [
+            [epoch_seconds(graph, random_blocks(1)[0], Runtime(threads=n), 5) for n in (1, 2)]
+            for _ in range(3)
+        ]
+        one, two = np.median(turns, axis=0)
         title = graph if isinstance(graph, str) else f"{graph:,} nodes"
         yield {
             "Graph": title,

@@ -92,4 +92,6 @@ def replay(log: Path, step: int | None) -> None:
     result = replay(log, step)
     click.echo(json.dumps(result))
     if result["logged"] != result["replayed"]:
-        raise GnasError("The scores differ. They agree only on the same code, data and CPU type.")
+        raise GnasError(
+            "The scores differ. They agree only on the same code, libraries, data and CPU type."
+        )

@@ -13,7 +13,7 @@ from gnaslib.space.codes import KINDS
 from gnaslib.space.program import ABLATIONS
 
 PYG_SLOWDOWN = 12
-START_SECONDS, START_MB = 5, 600  # for a process that imports torch
+START_SECONDS, START_MB = 5, 900  # for a process that imports PyG and torch's CUDA build
 TYPICAL_LAYERS = {1: 28, 2: 16}  # by stage: the layers that run, in a search's average candidate
 MOST_LAYERS = 48
 STOPPED_SHARE = {1: 0.2, 2: 0.27}  # of the epochs, under early stopping
