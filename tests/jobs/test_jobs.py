@@ -112,7 +112,8 @@ def test_a_search_borrows_its_random_opening_and_ends_as_it_would_alone(monkeypa
 
 def test_cores_become_threads_when_memory_is_short(monkeypatch):
     job = Plan("paper").architecture_search("PubMed", "full")
-    for megabytes, workers, threads in ((1e6, 8, 1), (2500, 2, 4), (1, 1, 8)):
+    each = journalled.estimate(job).worker_mb
+    for megabytes, workers, threads in ((1e6, 8, 1), (2.5 * each, 2, 4), (1, 1, 8)):
         monkeypatch.setattr(journalled, "available_mb", lambda megabytes=megabytes: megabytes)
         count, runtime = journalled.share_threads(job, 8, trainings=32)
         assert (count, runtime.threads) == (workers, threads)
