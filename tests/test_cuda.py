@@ -14,25 +14,26 @@ from gnaslib.engine.pyg import PygModel
 from gnaslib.experiments.plan import Plan
 from gnaslib.search.trial import Candidate, run_trial
 from gnaslib.space.baselines import CHAINS, Baseline
-from gnaslib.space.codes import ALL_KINDS, LayerCode, standard_architecture
-from gnaslib.space.program import PLAIN, Extras, lower
+from gnaslib.space.codes import ALL_KINDS, standard_architecture
+from gnaslib.space.program import Extras, lower
 from gnaslib.space.recipe import Recipe
 from gnaslib.training.baselines import build_baseline
 from gnaslib.training.final import Run, train_and_test
 from gnaslib.training.loop import train, train_program
 from tests.cli.test_cli import gnas
 from tests.conftest import TINY, configure, snakemake
-from tests.engine.test_parity import EVERY_KIND, awkward_graph, mismatches, outputs_and_gradients
+from tests.engine.test_parity import (
+    EVERY_KIND,
+    awkward_graph,
+    mismatches,
+    outputs_and_gradients,
+    stack_of,
+)
 from tests.training.test_training import BASELINES, DATASET, PROGRAM, TASK
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 CUDA = Runtime("cuda")
 BUSY = generate(5000, 60_000, 200, 3)  # enough work for a GPU's threads to race
-
-
-def stack_of(kind, extras=PLAIN):
-    block = (LayerCode(kind, "elu", -1),)
-    return lower(standard_architecture(block, 0.3, 0.3, copies=3), extras=extras)
 
 
 def baseline(method, **changes):

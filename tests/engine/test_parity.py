@@ -25,7 +25,7 @@ from gnaslib.space.codes import (
     parse_block,
     standard_architecture,
 )
-from gnaslib.space.program import SEPARATE, Extras, lower
+from gnaslib.space.program import PLAIN, SEPARATE, Extras, lower
 from tests.engine.masks import engine_masks
 
 EVERY_KIND = parse_block("gcn:elu:-1,gat:tanh:1,sage_max:prelu:0,agnn:identity:2,sage_mean:relu:-1")
@@ -71,6 +71,11 @@ def oracle(program, graph, weights, rows, masks, upstream):
     gradients = {name: weight.grad for name, weight in model.network.weights.items()}
     with torch.no_grad():
         return {"training": logits.detach(), "evaluation": model.eval()(rows), **gradients}
+
+
+def stack_of(kind, extras=PLAIN):
+    block = (LayerCode(kind, "elu", -1),)
+    return lower(standard_architecture(block, 0.3, 0.3, copies=3), extras=extras)
 
 
 def outputs_and_gradients(model, rows):
@@ -229,7 +234,7 @@ def test_rows_outside_the_graph_never_reach_the_kernels(rows):
 
 @pytest.mark.parametrize("kind", ALL_KINDS)
 def test_the_operators_for_a_gpu_agree_with_those_for_a_cpu(kind, monkeypatch):
-    program = lower(standard_architecture((LayerCode(kind, "elu", -1),), 0.3, 0.3, copies=3))
+    program = stack_of(kind)
     graph, rows = generate(200, 800, 200, 3).graph, np.arange(0, 200, 7)
     torch.manual_seed(0)
     model = pyg.PygModel(program, graph, initial_weights(program, 200, 3), "cpu")
